@@ -1,2 +1,8 @@
 export type { Actor } from './domain/actor';
-export { RunAccessError, RunConflictError, RunFailedError, ToolConfigError, ToolFailure } from './domain/errors';
+export {
+  RunAccessError,
+  RunConflictError,
+  RunFailedError,
+  ToolConfigError,
+  ToolFailure,
+} from './domain/errors';

@@ -7,7 +7,8 @@ import type { Json } from './json';
  * @example
  * const outcomes: Outcome[] = run.calls.map((call) => call.outcome);
  */
-export type Outcome = 'pending' | 'succeeded' | 'failed' | 'invalid' | 'denied' | 'withdrawn' | 'expired' | 'unknown';
+export type Outcome =
+  'pending' | 'succeeded' | 'failed' | 'invalid' | 'denied' | 'withdrawn' | 'expired' | 'unknown';
 
 /**
  * One call that the model made, with the input as the model wrote it.

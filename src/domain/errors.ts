@@ -12,7 +12,10 @@ export class ToolConfigError extends Error {
 
   constructor(problems: string | readonly string[], options?: { cause?: unknown }) {
     const list = typeof problems === 'string' ? [problems] : [...new Set(problems)];
-    super(list.length === 1 ? list[0] : [`toolgate found ${list.length} problems:`, ...list].join('\n- '), options);
+    super(
+      list.length === 1 ? list[0] : [`toolgate found ${list.length} problems:`, ...list].join('\n- '),
+      options,
+    );
     this.problems = list;
   }
 }

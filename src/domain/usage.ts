@@ -11,7 +11,12 @@ export interface Usage {
   readonly cacheWriteTokens: number;
 }
 
-export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 });
+export const NO_USAGE: Usage = Object.freeze({
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+});
 
 export function addUsage(a: Usage, b: Usage): Usage {
   return {

@@ -56,7 +56,12 @@ interface Bodies {
   approval_announced: { approvalId: string };
   voted: { approvalId: string; by: Actor; decision: Vote['decision']; reason?: string };
   write_started: { callId: string; idempotent: boolean };
-  call_settled: { callId: string; outcome: Exclude<Outcome, 'pending'>; content: ResultContent; untrusted?: true };
+  call_settled: {
+    callId: string;
+    outcome: Exclude<Outcome, 'pending'>;
+    content: ResultContent;
+    untrusted?: true;
+  };
   /** An unknown outcome became known: through an operator (`by`), or a result that came late. */
   call_reconciled: {
     callId: string;
@@ -72,7 +77,9 @@ interface Bodies {
 }
 
 /** An event before it has its time. */
-export type NewEvent = { [Type in keyof Bodies]: { readonly type: Type } & Readonly<Bodies[Type]> }[keyof Bodies];
+export type NewEvent = {
+  [Type in keyof Bodies]: { readonly type: Type } & Readonly<Bodies[Type]>;
+}[keyof Bodies];
 
 /**
  * One entry of a run's audit trail. `at` is milliseconds since 1970 by the store's clock.

@@ -11,7 +11,8 @@ export interface Projection {
    * When a worker should look at the run: when a lease, starting now, runs out; at a time; or never.
    * `keep` leaves the time and the lease's owner as they are. Any other value but a lease clears the owner.
    */
-  readonly due: { readonly owner: string; readonly leaseMs: number } | { readonly at: number } | 'never' | 'keep';
+  readonly due:
+    { readonly owner: string; readonly leaseMs: number } | { readonly at: number } | 'never' | 'keep';
   /** At rest with nothing unresolved, and so may be pruned. */
   readonly finished: boolean;
   /** The approvals that these events opened or changed. */
@@ -54,7 +55,12 @@ export interface UnknownQuery extends PageQuery {
  */
 export interface Store {
   /** Adds events, all or none, if the run holds exactly `expectedVersion` (0 creates it). False if it does not, or is gone. */
-  append(runId: string, expectedVersion: number, events: readonly JournalEvent[], projection: Projection): Promise<boolean>;
+  append(
+    runId: string,
+    expectedVersion: number,
+    events: readonly JournalEvent[],
+    projection: Projection,
+  ): Promise<boolean>;
   /** The events after the first `afterVersion`, and the due time, as of one moment. */
   read(runId: string, afterVersion: number): Promise<StoredRun | undefined>;
   /** Extends the lease if `owner` still holds it. */
