@@ -1,0 +1,5 @@
+export { lastResults, type ScriptedResult } from './last-results';
+export { scriptedClaude, type ScriptedClaude } from './scripted-claude';
+export type { ScriptedReply, ScriptedStep } from './step';
+export { toolCall } from './tool-call';
+export type { ScriptedBlock, ScriptedRequest } from './wire';
