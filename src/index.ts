@@ -6,3 +6,5 @@ export {
   ToolConfigError,
   ToolFailure,
 } from './domain/errors';
+export { memoryStore } from './store/memory-store';
+export type { Store } from './store/store';
