@@ -20,7 +20,7 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message?: string,
-    readonly errorCode?: string,
+    readonly details?: object,
   ) {
     const [type, usual] = KINDS[status] ?? KINDS[status < 500 ? 400 : 500]!;
     super(message ?? usual);
@@ -28,8 +28,7 @@ export class ApiError extends Error {
   }
 
   get body(): { type: 'error'; error: object } {
-    const details = this.errorCode === undefined ? undefined : { error_code: this.errorCode };
-    return { type: 'error', error: { type: this.type, message: this.message, details } };
+    return { type: 'error', error: { type: this.type, message: this.message, details: this.details } };
   }
 
   toResponse(headers?: Record<string, string>): Response {

@@ -8,7 +8,7 @@ export function eventStream(
   events: StreamEvent[],
   { delayMs = 0, fault, faultAfter = -2 }: FullReply,
   signal: AbortSignal,
-  onEnd: () => void,
+  onEnd: (whole: boolean) => void,
 ): ReadableStream<Uint8Array> {
   const due = fault ? events.slice(0, faultAfter) : events;
   if (fault === 'error') due.push({ ...new ApiError(529).body });
@@ -16,9 +16,10 @@ export function eventStream(
   let sent = 0;
   let abort: () => void;
   const end = (): void => {
+    if (ended.signal.aborted) return;
     signal.removeEventListener('abort', abort);
     ended.abort(null);
-    onEnd();
+    onEnd(!fault && sent === due.length);
   };
   const waits = (at: number): boolean => delayMs > 0 && due[at]?.type === 'content_block_delta';
 

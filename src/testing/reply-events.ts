@@ -53,11 +53,18 @@ function split(block: ScriptedBlock, size: number): [start: ScriptedBlock, delta
     case 'server_tool_use':
     case 'mcp_tool_use': {
       // Like the API, open with an empty piece, and send no other for an empty input.
-      const json = JSON.stringify(block.input ?? {});
-      const pieces = ['', ...(json === '{}' ? [] : chunks(json, size))];
+      const { partial_json: json = JSON.stringify(block.input ?? {}), ...call } = block;
+      const pieces = ['', ...(json === '{}' ? [] : chunks(json as string, size))];
       return [
-        { ...block, input: {} },
+        { ...call, input: {} },
         pieces.map((piece) => ({ type: 'input_json_delta', partial_json: piece })),
+      ];
+    }
+    case 'compaction': {
+      const { content, encrypted_content = null } = block;
+      return [
+        { ...block, content: null, encrypted_content: null },
+        [{ type: 'compaction_delta', content, encrypted_content }],
       ];
     }
     default:

@@ -1,4 +1,7 @@
+import type { InputUsage } from './prompt-cache';
+import { replyContent } from './reply-content';
 import type { FullReply } from './step';
+import { tokensIn } from './tokens-in';
 import { uniqueId } from './unique-id';
 import type { ScriptedBlock, ScriptedRequest } from './wire';
 
@@ -6,27 +9,38 @@ export interface ReplyMessage {
   id: string;
   content: ScriptedBlock[];
   stop_reason: string | null;
-  usage: Record<string, unknown>;
+  usage: InputUsage & { output_tokens: number };
   [field: string]: unknown;
 }
 
-export function replyMessage(reply: FullReply, request: ScriptedRequest): ReplyMessage {
-  const content: ScriptedBlock[] = reply.content.map((block) =>
-    block.type === 'tool_use' ? { id: uniqueId('toolu'), ...block } : block,
-  );
-  if (reply.thinking !== false && content.length)
-    content.unshift({ type: 'thinking', thinking: '', signature: uniqueId('sig') });
-  const usual = content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn';
+const CONTAINER_LIFE_MS = 270_000;
+
+/** The Message that the API would return for a step. */
+export function replyMessage(reply: FullReply, request: ScriptedRequest, input: InputUsage): ReplyMessage {
+  const content = replyContent(reply, request);
+  const usualStop = content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn';
+  const usualDetails =
+    reply.stopReason === 'refusal' ? { type: 'refusal', category: null, explanation: null } : null;
   return {
     id: uniqueId('msg'),
     type: 'message',
     role: 'assistant',
     model: request.model,
     content,
-    stop_reason: reply.stopReason === undefined ? usual : reply.stopReason,
+    stop_reason: reply.stopReason === undefined ? usualStop : reply.stopReason,
     stop_sequence: reply.stopSequence ?? null,
-    stop_details: reply.stopDetails ?? null,
-    container: reply.container ? { id: reply.container } : null,
-    usage: { input_tokens: 10, output_tokens: 10, ...reply.usage },
+    stop_details: reply.stopDetails ?? usualDetails,
+    container: reply.container
+      ? {
+          id: reply.container,
+          expires_at: new Date(Date.now() + CONTAINER_LIFE_MS).toISOString(),
+          skills: null,
+        }
+      : null,
+    usage: {
+      ...input,
+      output_tokens: content.reduce((sum, block) => sum + tokensIn(block), 0),
+      ...reply.usage,
+    },
   };
 }

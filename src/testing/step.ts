@@ -1,12 +1,12 @@
 import { blocksOf, isRecord, type ScriptedBlock, type ScriptedRequest } from './wire';
 
-/**
- * How a reply streams.
- */
-export interface ScriptedStream {
-  /** Characters in a delta. Default 64. */
+/** What can be set for one reply or for all of them. */
+export interface ReplyStyle {
+  /** The text of the signed thinking block that opens a reply (empty by default), or false for none. */
+  thinking?: string | boolean;
+  /** Characters in a streamed delta. Default 64. */
   chunkSize?: number;
-  /** The pause before each delta. Default 0. */
+  /** The pause before each streamed delta. Default 0. */
   delayMs?: number;
 }
 
@@ -16,7 +16,7 @@ export interface ScriptedStream {
  * @example
  * const truncated: ScriptedReply = { content: 'The order is', stopReason: 'max_tokens' };
  */
-export interface ScriptedReply extends ScriptedStream {
+export interface ScriptedReply extends ReplyStyle {
   content: string | ScriptedBlock | readonly (string | ScriptedBlock)[];
   /** Default: `tool_use` if the content holds a call, else `end_turn`. */
   stopReason?: string | null;
@@ -26,8 +26,6 @@ export interface ScriptedReply extends ScriptedStream {
   usage?: Record<string, unknown>;
   /** The id of the code execution container. */
   container?: string;
-  /** The text of the thinking block that opens the reply, or false for none. */
-  thinking?: string | boolean;
   /** The stream ends silently, loses its connection, carries an `error` event, or hangs until it is aborted. */
   fault?: 'cut' | 'reset' | 'error' | 'stall';
   /** How many events precede the fault; counted from the end if negative. Default -2: all but the stop reason. */
@@ -35,7 +33,7 @@ export interface ScriptedReply extends ScriptedStream {
 }
 
 export interface ScriptedError {
-  error: { status: number; message?: string; headers?: Record<string, string> };
+  error: { status: number; message?: string; details?: object; headers?: Record<string, string> };
 }
 
 type Answer = ScriptedReply['content'] | ScriptedReply | ScriptedError;
@@ -52,13 +50,38 @@ export type ScriptedStep = Answer | StepFunction;
 
 export type FullReply = Omit<ScriptedReply, 'content'> & { content: ScriptedBlock[] };
 
+const FIELDS: (keyof ScriptedReply)[] = [
+  'content',
+  'stopReason',
+  'stopDetails',
+  'stopSequence',
+  'usage',
+  'container',
+  'fault',
+  'faultAfter',
+  'thinking',
+  'chunkSize',
+  'delayMs',
+];
+const FAULTS = ['cut', 'reset', 'error', 'stall'];
+
 /** Brings the short forms of a step to the long one. */
-export function spellOut(answer: unknown): FullReply | ScriptedError {
-  if (isRecord(answer) && !('type' in answer)) {
-    if (isRecord(answer.error)) return answer as unknown as ScriptedError;
-    if ('content' in answer) return { ...answer, content: contentOf(answer.content) };
+export function spellOut(answer: unknown, style: ReplyStyle): FullReply | ScriptedError {
+  const isLong = isRecord(answer) && !('type' in answer);
+  if (isLong && isRecord(answer.error)) {
+    const { status } = answer.error;
+    if (typeof status === 'number' && status >= 400 && status < 600)
+      return answer as unknown as ScriptedError;
+    throw new TypeError('An error step needs a status from 400 to 599.');
   }
-  return { content: contentOf(answer) };
+  const long = isLong && 'content' in answer ? answer : { content: answer };
+  const reply: FullReply = { ...style, ...long, content: contentOf(long.content) };
+  const stray = Object.keys(long).find((key) => !(FIELDS as string[]).includes(key));
+  if (stray) throw new TypeError(`A reply has no field "${stray}". Its fields are ${FIELDS.join(', ')}.`);
+  if (reply.fault && !FAULTS.includes(reply.fault))
+    throw new TypeError(`fault must be one of ${FAULTS.join(', ')}.`);
+  if (!((reply.chunkSize ?? 1) >= 1)) throw new TypeError('chunkSize must be at least 1.');
+  return reply;
 }
 
 function contentOf(content: unknown): ScriptedBlock[] {
@@ -66,7 +89,7 @@ function contentOf(content: unknown): ScriptedBlock[] {
     if (typeof part === 'string') return part === '' ? [] : blocksOf(part);
     if (isRecord(part) && typeof part.type === 'string') return [part as ScriptedBlock];
     throw new TypeError(
-      `A step must be text, a block, a list of those, { content } or { error }, but got ${JSON.stringify(part)}`,
+      `A step must be text, a block, a list of those, { content } or { error }, but got ${JSON.stringify(part)}.`,
     );
   });
 }

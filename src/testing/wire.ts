@@ -59,3 +59,20 @@ export function blocksOf(content: unknown): ScriptedBlock[] {
 export function isThinking(block: ScriptedBlock): boolean {
   return block.type === 'thinking' || block.type === 'redacted_thinking';
 }
+
+export function isBlank(block: ScriptedBlock): boolean {
+  return block.type === 'text' && (block.text as string).trim() === '';
+}
+
+export function isServerCall(block: ScriptedBlock): boolean {
+  return block.type === 'server_tool_use' || block.type === 'mcp_tool_use';
+}
+
+export function isServerResult(block: ScriptedBlock): boolean {
+  return block.type.endsWith('_tool_result');
+}
+
+/** The blocks that a tool result or a search result holds. */
+export function innerBlocks(block: Record<string, unknown>): ScriptedBlock[] {
+  return block.type === 'tool_result' || block.type === 'search_result' ? blocksOf(block.content) : [];
+}
