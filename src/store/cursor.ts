@@ -23,14 +23,19 @@ export function placeOf(list: ListName, cursor: string | undefined): Place | und
   );
 }
 
-/** `found` holds more than `limit` entries if there is a next page. */
+export function directionOf(list: ListName): 1 | -1 {
+  return list === 'past' ? -1 : 1;
+}
+
+/** `found` holds more than `limit` entries if there is a next page. Those of equal rank are in order already. */
 export function pageOf<Item>(
   list: ListName,
   found: readonly (Place & { readonly json: string })[],
   limit: number,
 ): Page<Item> {
-  const items = found.slice(0, limit).map(({ json }) => JSON.parse(json) as Item);
-  const last = found[limit - 1];
+  const sorted = found.toSorted((a, b) => (a.rank - b.rank) * directionOf(list));
+  const items = sorted.slice(0, limit).map(({ json }) => JSON.parse(json) as Item);
+  const last = sorted[limit - 1];
   return last && found.length > limit ? { items, cursor: cursorOf(list, last) } : { items };
 }
 

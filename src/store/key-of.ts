@@ -9,3 +9,8 @@ const PLAIN = /^[ -"$-~]{1,200}$/;
 export function keyOf(text: string): string {
   return PLAIN.test(text) ? text : `#${createHash('sha256').update(text, 'utf16le').digest('base64url')}`;
 }
+
+/** Several keys as one text, which contains `keySet([key])` only if `key` is among them. */
+export function keySet(keys: readonly string[]): string {
+  return `\n${keys.join('\n')}\n`;
+}

@@ -29,7 +29,6 @@ export interface ListingQuery extends PageQuery {
   readonly name: 'open' | 'past' | 'unknown';
   readonly lists: readonly string[];
   readonly viewer: string;
-  readonly newestFirst: boolean;
 }
 
 export function listingChangeOf({ runner, approvals, unknown }: Projection, version: number): ListingChange {
@@ -50,12 +49,12 @@ export function approvalQueryOf({ by, view, ...page }: ApprovalQuery): ListingQu
     ...(view === 'past' ? roles.map((role) => ['role', role, by.id]) : []),
   ];
   const lists = audiences.map((audience) => tenantList(page.runner, view, by, audience));
-  return { ...page, name: view, lists, viewer: keyOf(by.id), newestFirst: view === 'past' };
+  return { ...page, name: view, lists, viewer: keyOf(by.id) };
 }
 
 export function unknownQueryOf({ tenantOf, ...page }: UnknownQuery): ListingQuery {
   const lists = [unknownList(page.runner, tenantOf)];
-  return { ...page, name: 'unknown', lists, viewer: '', newestFirst: false };
+  return { ...page, name: 'unknown', lists, viewer: '' };
 }
 
 function approvalListings(runner: string, approval: Approval, version: number): Listing[] {

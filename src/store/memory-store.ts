@@ -2,7 +2,7 @@ import type { Approval } from '../domain/approval';
 import type { UnknownOutcome } from '../domain/call';
 import type { Page } from '../domain/page';
 import type { JournalEvent } from '../journal/journal-event';
-import { pageOf, placeOf, type Place } from './cursor';
+import { directionOf, pageOf, placeOf, type Place } from './cursor';
 import { keyOf } from './key-of';
 import { approvalQueryOf, listingChangeOf, unknownQueryOf } from './listings';
 import type { Listing, ListingChange, ListingQuery } from './listings';
@@ -149,9 +149,9 @@ class MemoryStore implements Store {
     this.runs.delete(run.id);
   }
 
-  private page<Item>({ name, lists, viewer, newestFirst, cursor, limit }: ListingQuery): Page<Item> {
+  private page<Item>({ name, lists, viewer, cursor, limit }: ListingQuery): Page<Item> {
     const place = placeOf(name, cursor);
-    const step = newestFirst ? -1 : 1;
+    const step = directionOf(name);
     const now = Date.now();
     const found = lists.flatMap((list) => {
       const first: Listed[] = [];
@@ -161,7 +161,6 @@ class MemoryStore implements Store {
       }
       return first;
     });
-    found.sort((a, b) => (a.rank - b.rank) * step);
     return pageOf(name, found, limit);
   }
 }
