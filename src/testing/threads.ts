@@ -92,7 +92,8 @@ export class Threads {
   }
 }
 
-function unmarked({ cache_control: _, ...block }: ScriptedBlock): ScriptedBlock {
+function unmarked(marked: ScriptedBlock): ScriptedBlock {
+  const { cache_control: _mark, ...block } = marked;
   const hasMarkInside = innerBlocks(block).some((inner) => inner.cache_control);
   return hasMarkInside ? { ...block, content: blocksOf(block.content).map(unmarked) } : block;
 }
