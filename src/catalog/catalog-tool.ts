@@ -11,6 +11,8 @@ export interface CatalogTool {
   /** Set when the tool came from a ready instance, which is never resolved. */
   readonly instance: object | undefined;
   readonly method: string;
+  /** `Class.method`, for messages. */
+  readonly where: string;
   readonly parameters: readonly Parameter[];
   readonly input: InputSpec;
   /** Changes with the tool's `version` and its input's shape, and with nothing else. */
@@ -19,6 +21,7 @@ export interface CatalogTool {
   readonly write: { readonly summary?: (input: unknown) => string; readonly idempotent: boolean } | undefined;
   readonly roles: readonly string[] | undefined;
   readonly untrusted: boolean;
+  readonly deferred: boolean;
   readonly timeoutMs: number | undefined;
   /** What the model sees of a return value: never empty, well formed, cut to size. Throws only what the value's own code throws. */
   encode(result: unknown, maxChars: number): ResultContent;
