@@ -12,6 +12,7 @@ import { lineage, markedMembers, type PlacedMark } from './marked-members';
 import { optionProblems, TOOL_NAME } from './option-problems';
 import { placementProblem } from './placement-problem';
 import { readSignature } from './read-signature';
+import { snakeCase } from './snake-case';
 
 /** A tool with what only the catalog needs of it. */
 export interface DeclaredTool extends CatalogTool {
@@ -127,10 +128,6 @@ function readTool(
     } as ToolDefinition),
     encode: (result: unknown, maxChars: number) => encodeResult(result, maxChars, expose),
   });
-}
-
-function snakeCase(name: string): string {
-  return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])/g, '_').toLowerCase();
 }
 
 /** Nest marks the function itself, so a wrapper or an override hides the mark: every version of the method is looked at. */
