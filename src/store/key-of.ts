@@ -12,5 +12,5 @@ export function keyOf(text: string): string {
 
 /** Several keys as one text, which contains `keySet([key])` only if `key` is among them. */
 export function keySet(keys: readonly string[]): string {
-  return `\n${keys.join('\n')}\n`;
+  return ['', ...keys, ''].join('\n');
 }

@@ -42,7 +42,7 @@ export const journalChecks: Checks = {
   },
 
   async 'lets exactly one of many racing appends win'(box) {
-    const racers = [...'abcdefgh'];
+    const racers = 'abcdefgh'.split('');
     const winners: string[] = [];
     for (const version of [0, 1, 2]) {
       const names = racers.map((racer) => racer + version);

@@ -73,16 +73,16 @@ export const listChecks: Checks = {
           ? { requester: MANAGER, requires: escalate(roles.at(-index * 70)!) }
           : { requires: confirm },
       );
-    const approvals = [...'gfedcba'].map(sample);
+    const approvals = 'gfedcba'.split('').map(sample);
     await box.append('z', 0, { approvals: approvals.slice(0, 4) });
     await box.append('a', 0, { approvals: approvals.slice(4) });
     await box.append('z', 1, { approvals: [{ ...approvals[1]!, votes: [voteOf(SECOND_MANAGER)] }] });
-    for (const limit of [1, 3, 7]) deepEqual(await box.approvalIds(by, 'open', limit), [...'gfedcba']);
+    for (const limit of [1, 3, 7]) deepEqual(await box.approvalIds(by, 'open', limit), 'gfedcba'.split(''));
 
     for (const [step, index] of [2, 0, 3, 1, 0].entries()) {
       await box.append('z', 2 + step, { approvals: [{ ...approvals[index]!, status: 'approved' }] });
     }
-    for (const limit of [1, 3, 4]) deepEqual(await box.approvalIds(by, 'past', limit), [...'gfde']);
+    for (const limit of [1, 3, 4]) deepEqual(await box.approvalIds(by, 'past', limit), 'gfde'.split(''));
   },
 
   async 'skips nothing when the end of a page is gone before the next is read'(box) {

@@ -14,10 +14,10 @@ const LONG = Array.from({ length: 4000 }, (_, index) => (index * 7919).toString(
 
 /** Texts that databases refuse, mend, cut or take for one another. */
 export const AWKWARD_TEXTS = [
-  ...['a', 'A', 'a ', 'a\0', 'a\0b', 'a\ud800', 'a\udc00', 'a\ufffd', '\u00e9', 'e\u0301', '\u{1f600}'],
-  ...[`'); --`, '"', '\\', '\\u0000', '%', '?', '$1', '{a,b}', '#', '\n', 'null', 'NULL', '1', '1.0'],
-  ...['__proto__', `${LONG}a`, `${LONG}b`],
-];
+  ['a', 'A', 'a ', 'a\0', 'a\0b', 'a\ud800', 'a\udc00', 'a\ufffd', '\u00e9', 'e\u0301', '\u{1f600}'],
+  [`'); --`, '"', '\\', '\\u0000', '%', '?', '$1', '{a,b}', '#', '\n', 'null', 'NULL', '1', '1.0'],
+  ['__proto__', `${LONG}a`, `${LONG}b`],
+].flat();
 
 /** One check's view of the store: a runner name and run ids that nothing else uses. */
 export class Sandbox {
