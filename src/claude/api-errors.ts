@@ -7,9 +7,14 @@ interface ApiError {
   readonly errorCode?: string | null;
 }
 
-const THREAD_LOST = new Set(['thread_not_found', 'thread_already_continued', 'thread_continue_in_flight']);
+const THREAD_LOST = new Set([
+  'thread_not_found',
+  'thread_already_continued',
+  'thread_continue_in_flight',
+  'thread_fingerprint_mismatch',
+]);
 
-// The API's error types, then Bedrock's.
+// Bedrock's exceptions are not among them: one of those may be output that missed its schema, in any wording.
 const PERMANENT = new Set([
   'invalid_request_error',
   'authentication_error',
@@ -17,8 +22,6 @@ const PERMANENT = new Set([
   'billing_error',
   'not_found_error',
   'request_too_large',
-  'validationException',
-  'accessDeniedException',
 ]);
 
 function fieldsOf(error: unknown): ApiError {

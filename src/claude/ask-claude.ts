@@ -10,6 +10,7 @@ import {
 import { buildRequest, type ServerState, type Settings } from './build-request';
 import { classifyReply, SCHEMA_FAILED } from './classify-reply';
 import type { Reply, Turn } from './claude';
+import { HistoryIndex } from './history-index';
 import { ReplyDraft } from './reply-draft';
 import { openStream, type ClaudeClient } from './sdk-client';
 
@@ -120,7 +121,10 @@ function threadUse(
   { setup, thread, messages }: Turn,
 ): ServerState['thread'] {
   if (!threads || unthreadable.has(setup)) return 'none';
-  // A later reply means that the thread has gone on with content that the history does not have.
-  const current = thread && messages.findLastIndex(({ role }) => role === 'assistant') === thread.length - 1;
+  // Otherwise the thread has gone on with a reply that was not kept whole, or waits for a server tool.
+  const current =
+    thread &&
+    messages.findLastIndex(({ role }) => role === 'assistant') === thread.length - 1 &&
+    HistoryIndex.of(messages).lastInterruption < thread.length;
   return current ? 'continue' : 'create';
 }

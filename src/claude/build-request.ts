@@ -1,6 +1,7 @@
 import type { Message } from '../domain/message';
 import { withCacheMarks, type Caching } from './cache-marks';
 import type { Turn } from './claude';
+import { HistoryIndex } from './history-index';
 import type { RequestParams } from './request-params';
 
 /** What every request of one runner shares. */
@@ -28,7 +29,7 @@ export function buildRequest(
 ): Request {
   const { setup } = turn;
   const from = server.thread === 'continue' ? turn.thread : undefined;
-  const prompt = withCacheMarks(setup, from ? turn.messages.slice(from.length) : turn.messages, caching);
+  const prompt = withCacheMarks(setup, from ? turn.messages.slice(from.length) : wholeHistory(turn), caching);
   const body: Record<string, unknown> = { model, ...request, stream: true };
 
   if (request.tool_choice) body.tool_choice = toolChoice(request.tool_choice, turn);
@@ -48,6 +49,13 @@ export function buildRequest(
   }
   body.messages = prompt.messages;
   return body as Request;
+}
+
+function wholeHistory({ messages }: Turn): readonly Message[] {
+  const { interruptions } = HistoryIndex.of(messages);
+  return interruptions.size === 0
+    ? messages
+    : messages.flatMap((message, at) => interruptions.get(at) ?? message);
 }
 
 function toolChoice(choice: NonNullable<RequestParams['tool_choice']>, { setup: { tools }, first }: Turn) {

@@ -2,9 +2,9 @@ import type * as Beta from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { messageOf } from '../domain/errors';
 import type { Json } from '../domain/json';
 import type { ContentBlock, ToolUse } from '../domain/message';
-import { NO_USAGE, type Usage } from '../domain/usage';
+import { addUsage, NO_USAGE, type Usage } from '../domain/usage';
 import type { Turn } from './claude';
-import { usedCallIds } from './used-call-ids';
+import { HistoryIndex } from './history-index';
 import { wellFormed } from './well-formed';
 
 /** A reply that did not arrive as the protocol says. Asking again may help. */
@@ -36,14 +36,19 @@ export class ReplyDraft {
   stopReason: string | undefined;
   stopDetails: Json | undefined;
   container: string | undefined;
-  usage: Usage = NO_USAGE;
 
   readonly #turn: Turn;
+  #sampled = NO_USAGE;
+  #compacted = NO_USAGE;
   #open: OpenBlock | undefined;
   #callIds: Set<string> | undefined;
 
   constructor(turn: Turn) {
     this.#turn = turn;
+  }
+
+  get usage(): Usage {
+    return addUsage(this.#sampled, this.#compacted);
   }
 
   readonly add = (data: unknown): void => {
@@ -142,7 +147,7 @@ export class ReplyDraft {
     if (typeof input !== 'object' || input === null || Array.isArray(input))
       return "a tool's input was not an object";
     this.#callIds ??= new Set();
-    if (this.#callIds.has(id) || usedCallIds(this.#turn.messages).has(id))
+    if (this.#callIds.has(id) || HistoryIndex.of(this.#turn.messages).callIds.has(id))
       return "a tool call's id had been used before";
     this.#callIds.add(id);
     return undefined;
@@ -156,13 +161,22 @@ export class ReplyDraft {
     this.stopDetails = (fields.stop_details as Json | undefined) ?? this.stopDetails;
     this.container = fields.container?.id ?? this.container;
     if (!usage) return;
-    // Each count is a total so far, and is left out or null when it has not changed.
-    this.usage = {
-      inputTokens: usage.input_tokens ?? this.usage.inputTokens,
-      outputTokens: usage.output_tokens ?? this.usage.outputTokens,
-      cacheReadTokens: usage.cache_read_input_tokens ?? this.usage.cacheReadTokens,
-      cacheWriteTokens: usage.cache_creation_input_tokens ?? this.usage.cacheWriteTokens,
-    };
-    if (usage.iterations?.some(({ type }) => type === 'fallback_message')) this.fellBack = true;
+    this.#sampled = usageOf(usage, this.#sampled);
+    if (!usage.iterations) return;
+    this.fellBack ||= usage.iterations.some(({ type }) => type === 'fallback_message');
+    // The API leaves the cost of a compaction out of its totals.
+    this.#compacted = usage.iterations
+      .filter(({ type }) => type === 'compaction')
+      .reduce((sum, counts) => addUsage(sum, usageOf(counts, NO_USAGE)), NO_USAGE);
   }
+}
+
+/** Each count is a total so far, and is left out or null when it has not changed. */
+function usageOf(counts: Partial<Beta.BetaMessageDeltaUsage>, before: Usage): Usage {
+  return {
+    inputTokens: counts.input_tokens ?? before.inputTokens,
+    outputTokens: counts.output_tokens ?? before.outputTokens,
+    cacheReadTokens: counts.cache_read_input_tokens ?? before.cacheReadTokens,
+    cacheWriteTokens: counts.cache_creation_input_tokens ?? before.cacheWriteTokens,
+  };
 }

@@ -37,10 +37,10 @@ interface SdkErrors {
 }
 
 interface Streaming {
-  create(
+  readonly create: (
     params: Request,
     options: { signal: AbortSignal | undefined; body?: string; headers?: Record<string, string> },
-  ): PromiseLike<AsyncIterable<unknown>> & { asResponse(): Promise<Response> };
+  ) => PromiseLike<AsyncIterable<unknown>> & { asResponse(): Promise<Response> };
 }
 
 /** Reads an accepted request's events to the end of the stream. */
@@ -82,8 +82,11 @@ export async function openStream(
   return eventsOf(await resource.create(request, options).asResponse(), client, signal);
 }
 
-function isWatched(client: SdkClient, resource: Streaming): boolean {
-  if (client.middleware?.length !== 0 || Object.hasOwn(resource, 'create')) return true;
+/** Middleware, a tracer, a subclass (as each cloud's client is), or a wrapper around `create`. */
+function isWatched(client: SdkClient, { create }: Streaming): boolean {
+  if (client.middleware?.length !== 0 || !Object.hasOwn(client.constructor, 'Messages')) return true;
+  // A wrapper may change the parameters, which a ready-made body would undo. Only the SDK's own names the endpoint.
+  if (!String(create).includes('/v1/messages')) return true;
   const { tracerProvider, traces } = client.openTelemetry ?? {};
   const registered = (globalThis as { [OPEN_TELEMETRY]?: { trace?: unknown } })[OPEN_TELEMETRY]?.trace;
   return traces?.enabled !== false && Boolean(tracerProvider ?? registered);
