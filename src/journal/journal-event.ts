@@ -38,7 +38,7 @@ interface Bodies {
     writes?: { callId: string; shape: string }[];
   };
   reply_discarded: { usage: Usage };
-  write_proposed: { callId: string } & Proposal;
+  write_proposed: { callId: string; shape: string } & Proposal;
   approval_opened: {
     approvalId: string;
     callId: string;
