@@ -1,0 +1,3 @@
+export type { QueueWorkerOptions, RunQueueOptions } from './queue-options';
+export { startQueueWorker } from './queue-worker';
+export { connectQueue } from './run-queue';
