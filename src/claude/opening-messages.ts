@@ -73,14 +73,21 @@ function checkedBlock(block: unknown, role: string, where: string): ContentBlock
   if (missing) refuse(`${where} is a ${block.type} block with no ${missing}. Give it one, as a string.`);
   if (block.type === 'tool_use' && !isObject(block.input))
     refuse(`${where} is a tool_use block whose input is not an object.`);
-  if (block.type === 'tool_result') {
-    if (Array.isArray(block.content)) {
-      block.content = sendable(block.content.map((part) => checkedBlock(part, role, `A part of ${where}`)));
-    }
-    if (block.is_error && !(block.content as string | unknown[] | undefined)?.length)
-      block.content = 'The call failed.';
-  }
+  if (block.type === 'tool_result') checkResult(block, where);
   return block as unknown as ContentBlock;
+}
+
+function checkResult(result: Record<string, unknown>, where: string): void {
+  if (Array.isArray(result.content)) {
+    result.content = sendable(result.content.map((part) => checkedBlock(part, 'user', `A part of ${where}`)));
+  } else if (result.content !== undefined && typeof result.content !== 'string') {
+    refuse(
+      `${where} is a tool_result whose content is neither text nor blocks. Pass data through JSON.stringify.`,
+    );
+  }
+  const content = (result.content ?? '') as string | ContentBlock[];
+  const blank = typeof content === 'string' ? content.trim() === '' : content.length === 0;
+  if (result.is_error && blank) result.content = 'The call failed.';
 }
 
 /** Puts one result for each call at the head of the very next message. */
