@@ -1,0 +1,54 @@
+import { NOBODY, type Actor } from '../domain/actor';
+import type { ToolContext } from '../domain/tool-context';
+
+/**
+ * What guards, interceptors, filters and `@Inject(REQUEST)` get on a tool call, in place of an HTTP request.
+ *
+ * @example
+ * constructor(@Inject(REQUEST) private readonly request: ToolRequest) {}
+ */
+export interface ToolRequest {
+  /** The run's actor. Undefined when a runner without a store was given none. */
+  user: Actor | undefined;
+  /** Tells a tool call from an HTTP request. */
+  readonly toolContext: ToolContext;
+  /** A JSON copy of the input. Changing it changes nothing for the handler. */
+  body: Record<string, unknown>;
+  /** The same as `body`. */
+  params: Record<string, unknown>;
+  /** The same as `body`. */
+  query: Record<string, unknown>;
+  /** Only `x-tenant-id`, when the actor has a tenant. */
+  headers: Record<string, string | undefined>;
+  readonly method: string;
+  readonly url: string;
+  get(header: string): string | undefined;
+  header(header: string): string | undefined;
+}
+
+export function toolRequest(context: ToolContext): ToolRequest {
+  const { actor } = context;
+  const header = (name: string) => request.headers[name.toLowerCase()];
+  const request: ToolRequest = {
+    user: actor.id === NOBODY.id ? undefined : { ...actor, roles: [...(actor.roles ?? [])] },
+    toolContext: context,
+    body: {},
+    params: {},
+    query: {},
+    headers: actor.tenant === undefined ? {} : { 'x-tenant-id': actor.tenant },
+    // A cache that keys on GET and the URL must never answer one call with another's result.
+    method: 'POST',
+    url: `/toolgate/${encodeURIComponent(context.runId)}/${encodeURIComponent(context.callId)}`,
+    get: header,
+    header,
+  };
+  return request;
+}
+
+/** A copy, so that nothing can change a write's input once it has been shown. */
+export function showInput(request: ToolRequest, input: unknown): void {
+  const json = JSON.stringify(input ?? {}, (_, value: unknown) =>
+    typeof value === 'bigint' ? String(value) : value,
+  );
+  request.body = request.params = request.query = JSON.parse(json) as Record<string, unknown>;
+}
