@@ -8,7 +8,7 @@ import { frozenJson } from './frozen-json';
 import { Offers, type StrictMode } from './offers';
 import { readTools, type DeclaredTool } from './read-tools';
 import type { Resolver } from './resolver';
-import { serverToolProblem, type ServerTool } from './server-tool';
+import { serverToolProblem, withSearch, type ServerTool } from './server-tool';
 
 export type { StrictMode };
 
@@ -36,7 +36,7 @@ export function buildCatalog(options: CatalogOptions, problems: string[]): Catal
 
   const owners = new Map<string, string>();
   for (const { name, where } of [
-    ...serverTools.map(({ name, type }) => ({ name, where: type })),
+    ...withSearch(serverTools, declared).map(({ name, type }) => ({ name, where: type })),
     ...declared,
   ]) {
     const first = owners.get(name);
@@ -55,7 +55,7 @@ export function buildCatalog(options: CatalogOptions, problems: string[]): Catal
     tools: new Map(declared.map((tool) => [tool.name, tool])),
     definitions: (actor, output) => offers.definitions(actor, output),
     relax: (refused, reason) => offers.relax(refused, reason),
-    output: (type) => inputOf(type as Parameters<typeof inputOf>[0], { validation }),
+    output: (type) => inputOf(type, { validation }),
   };
 }
 

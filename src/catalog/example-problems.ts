@@ -1,5 +1,6 @@
 import { messageOf } from '../domain/errors';
 import type { InputSpec } from '../schema/input-spec';
+import { compileMatcher } from '../schema/libraries/ajv';
 
 /** Why the API would refuse an example, or the tool would refuse a call modelled on it. */
 export function exampleProblems(examples: readonly unknown[], input: InputSpec): string[] {
@@ -14,10 +15,13 @@ export function exampleProblems(examples: readonly unknown[], input: InputSpec):
 function problemsOf(example: unknown, input: InputSpec): readonly string[] {
   try {
     const checked = input.check(example);
-    if (!('then' in checked)) return checked.ok ? [] : checked.problems;
     // Asynchronous rules look things up, and an example's order need not exist.
-    checked.catch(() => {});
-    return [];
+    if ('then' in checked) checked.catch(() => {});
+    else if (!checked.ok) return checked.problems;
+    // The API forgives less than `check`, which mends an enum value's letter case.
+    return (compileMatcher(input.wire)(example) ?? []).map(({ instancePath, message }) =>
+      `${instancePath.slice(1)} ${message}`.trim(),
+    );
   } catch (error) {
     return [messageOf(error)];
   }

@@ -6,7 +6,7 @@ import { printable } from '../domain/printable';
 import type { InputSpec } from '../schema/input-spec';
 import type { CatalogTool } from './catalog-tool';
 import type { DeclaredTool } from './read-tools';
-import { isSearchTool, SEARCH_TOOL, type ServerTool } from './server-tool';
+import { withSearch, type ServerTool } from './server-tool';
 import { costOf, downgrades, neverStrict } from './strict-budget';
 
 /**
@@ -93,16 +93,13 @@ export class Offers {
     if (this.strict === 'require' && left.size > 0)
       throw new ToolConfigError(unmet(left, ' beside this "output"'));
     this.report(left);
-    const defers =
-      visible.some((tool) => tool.deferred) || this.serverTools.some((tool) => tool.defer_loading);
     return Object.freeze([
       ...visible.map((tool) =>
         this.mayBeStrict(tool) && !left.has(tool)
           ? Object.freeze({ ...tool.definition, strict: true })
           : tool.definition,
       ),
-      ...this.serverTools,
-      ...(defers && !this.serverTools.some(isSearchTool) ? [SEARCH_TOOL] : []),
+      ...withSearch(this.serverTools, visible),
     ]);
   }
 

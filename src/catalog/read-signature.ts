@@ -1,6 +1,6 @@
 import type { ValidatorOptions } from 'class-validator';
 import { ToolConfigError } from '../domain/errors';
-import { inputOf, inputOfArgs } from '../schema/input-of';
+import { inputOf, inputOfArgs, type ArgDeclaration } from '../schema/input-of';
 import type { InputSpec } from '../schema/input-spec';
 import type { PlacedMark } from './marked-members';
 import { optionProblems } from './option-problems';
@@ -16,7 +16,8 @@ interface Method {
 }
 
 const SCALARS = new Set<unknown>([String, Number, Boolean, Date, Array, BigInt, Symbol]);
-const NO_PARAMETERS = /^[^(]*\(\s*\)/;
+// A default value or a wrapper's `...args` hides parameters from `length`.
+const HIDES_PARAMETERS = /^[^(]*\([^)]*(=|\.\.\.)/;
 const NO_METADATA =
   'no type metadata was emitted, so its input is unknown. Set "emitDecoratorMetadata": true in tsconfig.json; ' +
   'under tsx or esbuild, which emit none, name the DTO with @Tool({ input: TheDto }) or use @Arg(name, { type }).';
@@ -40,7 +41,7 @@ export function readSignature(
   );
 
   const problems: string[] = [];
-  const args: Parameters<typeof inputOfArgs>[0][number][] = [];
+  const args: ArgDeclaration[] = [];
   const parameters = Array.from({ length: count }, (_, index): Parameter => {
     const [mark, another] = marks.filter(({ site }) => site === index);
     const type = types?.[index];
@@ -52,10 +53,8 @@ export function readSignature(
     problems.push(...optionProblems('Arg', options));
     if (typeof name !== 'string' || name === '') {
       problems.push(`the @Arg of parameter ${index + 1} needs a name first, as in @Arg('orderId', { ... }).`);
-    } else if (args.some((arg) => arg.name === name)) {
-      problems.push(`two parameters are @Arg('${name}'). Give each its own name.`);
     }
-    args.push({ ...options, name, designType: type } as (typeof args)[number]);
+    args.push({ ...options, name, designType: type });
     return { kind: 'arg', name, type: typeof options?.type === 'function' ? options.type : type };
   });
 
@@ -74,16 +73,18 @@ export function readSignature(
   } else if (dtoIndex !== undefined) {
     const problem = types ? dtoProblem(types[dtoIndex], dtoIndex + 1) : NO_METADATA;
     if (problem) problems.push(problem);
-  } else if (!types && count === 0 && bodies.every((body) => !NO_PARAMETERS.test(String(body)))) {
-    // A default value or a wrapper's `...args` hides parameters from `length`.
-    problems.push(NO_METADATA);
+  } else if (
+    !types &&
+    args.length === 0 &&
+    bodies.length > 0 &&
+    bodies.every((body) => HIDES_PARAMETERS.test(String(body)))
+  ) {
+    problems.push(`${NO_METADATA} If it has no input, put @Tool below the decorator that wraps it.`);
   }
   if (problems.length > 0) throw new ToolConfigError(problems.map((problem) => `${where}: ${problem}`));
 
   const source = declared ?? (dtoIndex === undefined ? undefined : types?.[dtoIndex]);
-  const input = source
-    ? inputOf(source as Parameters<typeof inputOf>[0], { validation })
-    : inputOfArgs(args, where, { validation });
+  const input = source ? inputOf(source, { validation }) : inputOfArgs(args, where, { validation });
   return { parameters, input };
 }
 

@@ -110,7 +110,10 @@ function readTool(
     method: key,
     parameters,
     input,
-    shape: version === undefined ? input.shape : `${input.shape}:${version}`,
+    // The digest is left until a write needs it.
+    get shape() {
+      return version === undefined ? input.shape : `${input.shape}:${version}`;
+    },
     write: write && {
       summary: write.summary as ((input: unknown) => string) | undefined,
       idempotent: write.idempotent === true,

@@ -1,4 +1,5 @@
 import type { ToolDefinition } from '../domain/message';
+import type { CatalogTool } from './catalog-tool';
 
 /** One of Anthropic's own tools that reads and computes at Anthropic, and so needs no gate. */
 export type ServerTool = Extract<
@@ -9,12 +10,21 @@ export type ServerTool = Extract<
 // The date is left open, so that a newer version of a known tool works. The first group is the name that the API demands.
 const SERVER_TOOL = /^(web_search|web_fetch|code_execution|tool_search_tool_(?:bm25|regex))(?:_\d{8})?$/;
 
-export const SEARCH_TOOL: ServerTool = Object.freeze({
+const SEARCH_TOOL: ServerTool = Object.freeze({
   type: 'tool_search_tool_bm25_20251119',
   name: 'tool_search_tool_bm25',
 });
 
-export function isSearchTool(tool: ServerTool): boolean {
+/** The server tools, and a search tool if anything is deferred and none of them can find it. */
+export function withSearch(
+  serverTools: readonly ServerTool[],
+  tools: readonly CatalogTool[],
+): readonly ServerTool[] {
+  const defers = tools.some((tool) => tool.deferred) || serverTools.some((tool) => tool.defer_loading);
+  return defers && !serverTools.some(isSearchTool) ? [...serverTools, SEARCH_TOOL] : serverTools;
+}
+
+function isSearchTool(tool: ServerTool): boolean {
   return tool.name.startsWith('tool_search_tool_');
 }
 

@@ -28,6 +28,10 @@ function registrations(): ServiceMetadata[] {
   return (Container.of() as unknown as { services: ServiceMetadata[] }).services;
 }
 
+function registrationOf(target: Class): ServiceMetadata | undefined {
+  return registrations().find(({ id }) => id === target);
+}
+
 function parameterTypes(target: object): (Class | undefined)[] | undefined {
   return Reflect.getMetadata('design:paramtypes', target);
 }
@@ -42,7 +46,7 @@ function noMetadata({ name }: { name: string }): string {
 
 /** Finds what typedi would get wrong without a word, or report without naming who needs it. */
 function wiringProblem(target: Class, path: Set<Class>): string | undefined {
-  const service = registrations().find(({ id }) => id === target);
+  const service = registrationOf(target);
   // An unbuilt service holds a symbol as its value.
   if (!service?.type || service.factory || typeof service.value !== 'symbol') return undefined;
   const { type } = service;
@@ -72,10 +76,14 @@ function wiringProblem(target: Class, path: Set<Class>): string | undefined {
 }
 
 function buildProblem(target: Class): string | undefined {
+  const service = registrationOf(target)!;
+  const { value } = service;
   try {
     const holder = containerHolder(Container.get(target as Constructable<object>), new Set());
     return holder && noMetadata(holder.constructor);
   } catch (error) {
+    // typedi keeps an instance whose properties it failed to inject, and would hand it out next time.
+    service.value = value;
     return messageOf(error);
   }
 }

@@ -1,6 +1,8 @@
 import { TransformationType, type ExposeMetadata, type TypeMetadata } from 'class-transformer';
 import type { MetadataStorage } from 'class-transformer/types/MetadataStorage';
 import type { Class } from '../../domain/class';
+import { designTypeOf } from '../libraries/design-type';
+import { lineageOf } from '../lineage';
 
 // class-transformer publishes its metadata nowhere else.
 const storage: MetadataStorage = require('class-transformer/cjs/storage').defaultMetadataStorage;
@@ -37,17 +39,14 @@ export function viewOf(target: unknown): ClassView | undefined {
 }
 
 function readView(target: Class): ClassView | undefined {
-  const lineage: Class[] = [];
-  for (let link = target; link?.prototype; link = Object.getPrototypeOf(link)) lineage.push(link);
+  const lineage = lineageOf(target);
   const tables = storage as unknown as Record<string, Map<unknown, Map<string | undefined, unknown>>>;
   const decorated = [
     '_exposeMetadatas',
     '_excludeMetadatas',
     '_typeMetadatas',
     '_transformMetadatas',
-  ].flatMap((table) =>
-    lineage.flatMap((link) => [...(tables[table]?.get(link)?.keys() ?? [])].reverse()).reverse(),
-  );
+  ].flatMap((table) => lineage.flatMap((link) => [...(tables[table]?.get(link)?.keys() ?? [])]));
   if (decorated.length === 0) return undefined;
 
   const out = TransformationType.CLASS_TO_PLAIN;
@@ -83,7 +82,7 @@ function readView(target: Class): ClassView | undefined {
       exposedKeys.add(key).add(field.name);
     }
   }
-  const strategy = lineage.map((link) => storage.getStrategy(link)).find((found) => found !== 'none');
+  const strategy = lineage.map((link) => storage.getStrategy(link)).findLast((found) => found !== 'none');
   return { target, closed: strategy === 'excludeAll', exposed, fields, hiddenKeys, exposedKeys };
 }
 
@@ -91,6 +90,6 @@ function readView(target: Class): ClassView | undefined {
 export function declaredClass(view: ClassView, key: string, object: object): unknown {
   const type = view.fields.get(key)?.type;
   if (type?.typeFunction) return type.typeFunction({ newObject: {}, object, property: key });
-  const reflected: unknown = Reflect.getMetadata('design:type', view.target.prototype, key);
+  const reflected = designTypeOf(view.target, key).type;
   return viewOf(reflected) && reflected;
 }

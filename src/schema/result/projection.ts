@@ -6,6 +6,9 @@ import { visibleFields, type Place } from './visible-fields';
 
 const MAX_DEPTH = 100;
 
+/** Classes already found to be neither built in nor decorated. */
+const ordinaryPrototypes = new WeakSet<object>();
+
 type Fields = Record<string, unknown>;
 
 /**
@@ -52,7 +55,10 @@ export class Projection {
     const hasToJson = typeof value.toJSON === 'function';
     if (!hasToJson) {
       if (Array.isArray(value)) return this.array(value, place);
-      if (!place && Object.getPrototypeOf(value) === Object.prototype) return this.record(value);
+      const prototype: object | null = Object.getPrototypeOf(value);
+      const ordinary =
+        prototype === Object.prototype || prototype === null || ordinaryPrototypes.has(prototype);
+      if (ordinary && !place) return this.record(value);
     }
     // These come before `toJSON`, which lists a Buffer's every byte and an HTTP error's credentials.
     const label = labelOf(value);
@@ -64,7 +70,10 @@ export class Projection {
     if (types.isMap(data)) return this.map(data, place);
     if (isCollection(data)) return this.list(data, place);
     if (types.isBoxedPrimitive(data)) return this.of(data.valueOf(), undefined);
-    if (!place && !hasToJson && !viewOf(Object.getPrototypeOf(value)?.constructor)) return this.record(value);
+    if (!place && !hasToJson && !viewOf(Object.getPrototypeOf(value).constructor)) {
+      ordinaryPrototypes.add(Object.getPrototypeOf(value));
+      return this.record(value);
+    }
 
     // What `toJSON` gives may have a `toJSON` of its own, which holds as well.
     const shown =
@@ -132,7 +141,10 @@ export class Projection {
   private map(map: Map<unknown, unknown>, place: Place | undefined): unknown {
     const pairs: [unknown, unknown][] = [];
     let named = true;
+    const exposed = place?.exposedOnly ? viewOf(place.declared)?.exposedKeys : undefined;
     for (const [key, value] of map) {
+      // Where objects of a class are expected, a Map of plain values stands for one such object.
+      if (exposed && Object(value) !== value && !exposed.has(key as string)) continue;
       if (this.room-- < 0) break;
       named &&= typeof key === 'string';
       pairs.push([this.of(key, place), this.of(value, place) ?? null]);
