@@ -54,6 +54,12 @@ describe('signing in', () => {
     });
   });
 
+  it('takes a null tenant as none', async () => {
+    const { maria, propose } = await open({ authenticate: () => ({ ...PEOPLE.maria, tenant: null }) as any });
+    const { id } = await propose({}, { actor: { id: 'sam' } as any });
+    expect((await maria('approve', { id })).body.approval.votes).toMatchObject([{ by: { isYou: true } }]);
+  });
+
   it('records nothing from a page that was opened by someone else', async () => {
     const { maria, propose } = await open();
     const { id } = await propose();

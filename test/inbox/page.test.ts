@@ -93,6 +93,18 @@ describeBrowser('the inbox page', () => {
     await sees(card(page, 'Second'), 'Approved by you.');
   });
 
+  it('lets no click through to a card that has only just appeared', async () => {
+    const app = office();
+    const page = await visit(app);
+    await sees(page, 'Nothing is waiting');
+    const atArrival = page.evaluate(`new Promise((resolve) => new MutationObserver(() =>
+      resolve(getComputedStyle(document.querySelector('.card button')).pointerEvents),
+    ).observe(document.querySelector('.cards'), { childList: true }))`);
+    await app.propose();
+    await refresh(page);
+    expect(await atArrival).toBe('none');
+  });
+
   it('keeps a half-typed reason through arrivals, an outage and a decision by someone else', async () => {
     const app = office();
     const { id } = await app.propose();
@@ -167,6 +179,7 @@ describeBrowser('the inbox page', () => {
       '1234567.891',
       note,
     ]);
+    await sees(page, 'The codes in red stand for');
     expect(await page.locator('main img').count()).toBe(0);
     expect(await page.locator('main').innerText()).not.toMatch(/[\u202E\u200B]/);
     const clipped = `[document.documentElement, ...document.querySelectorAll('h2, dd')].filter(

@@ -3,7 +3,7 @@ import { ApiError, get, post } from './api.js';
 import { Card } from './card.js';
 import { el, fill, quoted } from './dom.js';
 import { steadily } from './steadily.js';
-import { moment, needs, standing, timeLeft, who } from './wording.js';
+import { moment, needs, standing, timeLeft } from './wording.js';
 
 const SOON_MS = 60 * 60_000;
 
@@ -117,9 +117,8 @@ function voteOf({ by, decision, reason, at }) {
   return el(
     'li',
     {},
-    decision === 'approve' ? 'Approved by ' : 'Rejected by ',
-    quoted(who(by)),
-    `, ${moment(at)}`,
+    quoted(by.label),
+    ` ${decision === 'approve' ? 'approved' : 'rejected'} on ${moment(at)}`,
     reason && el('blockquote', {}, quoted(reason)),
   );
 }

@@ -6,6 +6,9 @@ import { steadily } from './steadily.js';
 
 /** @typedef {{ tone: 'good' | 'bad' | 'warn' | 'plain', headline: string, detail: string }} Ending */
 
+const HIDDEN_CHARACTERS =
+  'The codes in red stand for characters that are invisible or change how text reads.';
+
 /** One write: what it would do, and below that the answer. It stays in its place when it ends, and never shrinks. */
 export class Card {
   ended = false;
@@ -36,6 +39,8 @@ export class Card {
       this.history,
       this.#footer,
     );
+    if (this.element.querySelector('mark'))
+      this.facts.before(el('p', { class: 'warning' }, HIDDEN_CHARACTERS));
   }
 
   /** @param {Record<string, string>} facts */

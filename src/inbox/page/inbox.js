@@ -9,7 +9,7 @@ import { UnknownCard } from './unknown-card.js';
 const WAITING = {
   id: 'waiting',
   title: 'Waiting',
-  intro: 'The assistant proposed these. None is carried out until it is approved.',
+  intro: 'Nothing here happens until it is approved.',
   empty: 'Nothing is waiting for you. New requests appear here by themselves.',
 };
 
@@ -29,7 +29,7 @@ export class Inbox {
 
   /**
    * @param {SessionView} session
-   * @param {(work: () => Promise<void>) => void} inTurn
+   * @param {(work: () => Promise<unknown>) => void} inTurn
    */
   constructor({ viewer, isOperator }, inTurn) {
     const approvalCard = (/** @type {ApprovalView} */ item) => new ApprovalCard(item, viewer);

@@ -20,7 +20,7 @@ export class List {
 
   /**
    * @param {ListWords} words
-   * @param {{ tidyLabel: string, onTidy(): void, onMore(): void }} actions
+   * @param {{ tidyLabel: string, onTidy: () => void, onMore: () => void }} actions
    */
   constructor(words, { tidyLabel, onTidy, onMore }) {
     this.#words = words;

@@ -16,7 +16,7 @@ let timer;
 /**
  * Loads go one after another, so that an older list never overtakes a newer one.
  *
- * @param {() => Promise<void>} work
+ * @param {() => Promise<unknown>} work
  */
 function inTurn(work) {
   turn = turn.then(work).then(() => fill(byId('trouble')), showTrouble);

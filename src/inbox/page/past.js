@@ -20,7 +20,7 @@ export class Past {
 
   /**
    * @param {(item: ApprovalView) => ApprovalCard} cardOf
-   * @param {(work: () => Promise<void>) => void} inTurn
+   * @param {(work: () => Promise<unknown>) => void} inTurn
    */
   constructor(cardOf, inTurn) {
     this.#cardOf = cardOf;
@@ -29,7 +29,7 @@ export class Past {
       tidyLabel: 'Show newer',
       onTidy: () => {
         this.forget();
-        inTurn(async () => void (await this.refresh()));
+        inTurn(() => this.refresh());
       },
       onMore: () =>
         inTurn(async () => {

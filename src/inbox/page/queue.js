@@ -20,7 +20,7 @@ export class Queue {
    * @param {import('./list.js').ListWords} words
    * @param {string} path
    * @param {(item: Item) => C} cardOf
-   * @param {(work: () => Promise<void>) => void} inTurn
+   * @param {(work: () => Promise<unknown>) => void} inTurn
    */
   constructor(words, path, cardOf, inTurn) {
     this.#path = path;

@@ -29,7 +29,7 @@ export function timeLeft(ms) {
 }
 
 /** @param {PersonView} person */
-export function who(person) {
+function who(person) {
   return person.isYou ? 'you' : person.label;
 }
 
