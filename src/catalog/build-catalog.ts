@@ -9,6 +9,7 @@ import { Offers, type StrictMode } from './offers';
 import { readTools, type DeclaredTool } from './read-tools';
 import type { Resolver } from './resolver';
 import { serverToolProblem, withSearch, type ServerTool } from './server-tool';
+import { undecoratedWarner } from './undecorated-fields';
 
 export type { StrictMode };
 
@@ -51,11 +52,17 @@ export function buildCatalog(options: CatalogOptions, problems: string[]): Catal
   const offers = new Offers(declared, serverTools, strict, logger);
   // A start that fails anyway has no use for a warning about part of its tools.
   if (problems.length === 0 || strict === 'require') problems.push(...offers.review());
+  const warnOfUndecorated = undecoratedWarner(logger);
+  if (problems.length === 0) warnOfUndecorated(declared.map(({ input }) => input));
   return {
     tools: new Map(declared.map((tool) => [tool.name, tool])),
     definitions: (actor, output) => offers.definitions(actor, output),
     relax: (refused, reason) => offers.relax(refused, reason),
-    output: (type) => inputOf(type, { validation }),
+    output(type) {
+      const spec = inputOf(type, { validation });
+      warnOfUndecorated([spec]);
+      return spec;
+    },
   };
 }
 

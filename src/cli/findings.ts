@@ -1,8 +1,14 @@
 import type { CatalogTool } from '../catalog/catalog-tool';
 import { snakeCase } from '../catalog/snake-case';
+import { undecoratedAdvice } from '../catalog/undecorated-fields';
 import type { Schema } from '../schema/input-spec';
 
-export const RULES = ['unmarked-write', 'thin-description', 'undescribed-parameter'] as const;
+export const RULES = [
+  'unmarked-write',
+  'thin-description',
+  'undescribed-parameter',
+  'undecorated-field',
+] as const;
 
 export interface Finding {
   readonly tool: string;
@@ -54,6 +60,7 @@ export function findingsOf(tool: CatalogTool): Finding[] {
       `nothing says what ${bare.join(', ')} ${bare.length > 1 ? 'mean' : 'means'}. Add ${fix}.`,
     );
   }
+  if (tool.input.undecorated.length > 0) flag('undecorated-field', undecoratedAdvice(tool.input.undecorated));
   return findings;
 }
 

@@ -18,7 +18,8 @@ ToolRunner), and flags what would mislead Claude or slip past the gate.
 
   --json           Print the tool definitions, as sent, instead of the table.
   --ignore <what>  Pass over a rule, a tool, or one tool:rule. May be repeated.
-                   Rules: ${RULES.join(', ')}.
+
+Rules: ${RULES.join(', ')}.
 
 Exit code: 0 if all is well, 1 if anything was flagged, 2 if the module could not be checked.
 `;

@@ -121,6 +121,20 @@ describe('a tool class', () => {
     expect([a === b, a === c]).toEqual([true, false]);
   });
 
+  it('is warned once of a field that the model cannot set', () => {
+    class NoteDto {
+      @IsString() id!: string;
+      note?: string;
+    }
+    class Notes {
+      @Tool({ description }) a(_note: NoteDto) {}
+      @Tool({ description }) b(_note: NoteDto) {}
+    }
+    const { catalog, warnings } = catalogOf([Notes]);
+    catalog.output(NoteDto);
+    expect(warnings).toEqual([expect.stringMatching(/^toolgate: NoteDto\.note has no decorator/)]);
+  });
+
   it('is recognised, also through a parent or with only a @Write', () => {
     class Child extends Purchasing {}
     class Forgetful {

@@ -99,18 +99,18 @@ it("shows each exported runner's own catalog", () => {
 
 it('flags what would mislead or slip past the gate, unless told to ignore it', () => {
   const source = `
-    class Line { @IsString() sku: string; }
+    class Line { @IsString() sku: string; note: string; }
     export class Desk { @Tool({ description: 'Deletes.' }) deleteLine(line: Line) {} }`;
   const { stdout, status } = check('flags.js', source);
   expect(stdout).toMatch(/delete_line \[unmarked-write\].*@Write\(\) to Desk\.deleteLine/);
   expect(stdout).toContain('delete_line [thin-description]');
   expect(stdout).toMatch(/delete_line \[undescribed-parameter\].*sku/);
+  expect(stdout).toMatch(/delete_line \[undecorated-field\].*Line\.note/);
   expect(status).toBe(1);
 
-  const ignoring = ['thin-description', 'delete_line:undescribed-parameter'].flatMap((what) => [
-    '--ignore',
-    what,
-  ]);
+  const ignoring = ['thin-description', 'undecorated-field', 'delete_line:undescribed-parameter'].flatMap(
+    (what) => ['--ignore', what],
+  );
   const partly = toolgate('check', 'flags', '--json', ...ignoring);
   expect([partly.status, partly.stderr.match(/\[.*?\]/g)]).toEqual([1, ['[unmarked-write]']]);
   expect(toolgate('check', 'flags.js', '--ignore', 'delete_line').status).toBe(0);
