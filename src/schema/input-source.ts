@@ -11,6 +11,7 @@ export interface Converted {
 export interface InputSource {
   readonly schema: Node;
   readonly layout: Layout;
+  readonly undecorated: readonly string[];
   /** The part of the schema that must hold before any of the app's code sees the input. */
   structure(): Node;
   /** What the shape is a digest of. */

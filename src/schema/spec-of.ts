@@ -22,6 +22,7 @@ export function specOf(source: InputSource): InputSpec {
   return {
     schema: asSchema(source.schema),
     wire: asSchema(wire),
+    undecorated: source.undecorated,
     strictness,
     get shape() {
       return (shape ??= createHash('sha256')

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf, ToolConfigError } from '../domain/errors';
 import { whenReady, type InputSource } from './input-source';
 import { adopt, isUnicodePattern } from './json-schema/adopt';
-import { choicesOf, mapChildren, resolved, withSentences, type Node } from './json-schema/node';
+import { childrenOf, choicesOf, mapChildren, resolved, withSentences, type Node } from './json-schema/node';
 import { limitsValue, sentenceOf } from './json-schema/requirements';
 import { schemaOutline } from './json-schema/schema-outline';
 import { isSteadyDefault } from './json-schema/steady-default';
@@ -37,6 +37,7 @@ export function standardSource({ '~standard': standard }: StandardSchema): Input
   const schema = steadied(given, jsonSchemaOf(standard));
   return {
     schema,
+    undecorated: [],
     layout: layoutOf([schema], schema),
     structure: () => structureOf(schema),
     outline: () => schemaOutline(given),
@@ -87,16 +88,17 @@ function jsonSchemaOf({ vendor, jsonSchema }: StandardSchema['~standard']): Node
 
 /** Drops a default that differs from call to call, and puts into words a pattern that JSON Schema can't hold. */
 function steadied(node: Node, again: Node): Node {
-  const twins: Node[] = [];
-  mapChildren(again, (child) => (twins.push(child), child));
+  const twins = childrenOf(again);
   const steady = mapChildren(node, (child) => steadied(child, twins.shift() ?? child));
   if (!isDeepStrictEqual(node.default, again.default) || !isSteadyDefault(node.default))
     delete steady.default;
   const { pattern, ...unpatterned } = steady;
   if (typeof pattern !== 'string') return steady;
   // zod spells out each named format as a long pattern too, which only costs tokens.
-  if (typeof node.format === 'string' && /^(email|uuid|date|date-time|ipv4|ipv6)$/.test(node.format))
+  if (typeof node.format === 'string' && /^(email|uuid|date|ipv4|ipv6)$/.test(node.format))
     return unpatterned;
+  // Formats of zod's own, such as starts_with, only name the pattern.
+  if (node.format !== 'date-time') delete steady.format;
   return isUnicodePattern(pattern)
     ? steady
     : withSentences(unpatterned, [sentenceOf(`match the regular expression /${pattern}/`)]);

@@ -43,7 +43,8 @@ function stepsTo(pointer: string, input: unknown): Steps {
 
 function mendCase(input: unknown, mismatches: readonly Mismatch[], mended: Set<string>): boolean {
   const spellings = new Map<string, Set<unknown>>();
-  for (const { keyword, data, schema, instancePath } of mismatches) {
+  for (const { keyword, data, schema, instancePath, propertyName } of mismatches) {
+    if (propertyName !== undefined) continue;
     if (
       (keyword !== 'enum' && keyword !== 'const') ||
       typeof data !== 'string' ||
@@ -70,12 +71,13 @@ function mendCase(input: unknown, mismatches: readonly Mismatch[], mended: Set<s
 function telling(mismatches: readonly Mismatch[]): Mismatch[] {
   const isUnion = ({ keyword }: Mismatch): boolean => keyword === 'anyOf' || keyword === 'oneOf';
   const keyOf = (mismatch: Mismatch): string =>
-    `${mismatch.instancePath}/${String(mismatch.params.missingProperty ?? mismatch.params.additionalProperty ?? '')}`;
+    `${mismatch.instancePath}/${String(mismatch.params.missingProperty ?? mismatch.params.additionalProperty ?? mismatch.propertyName ?? '')}`;
   const unions = new Set(mismatches.filter(isUnion).map(({ instancePath }) => instancePath));
   const firsts = new Map<string, Mismatch>();
   for (const mismatch of mismatches) {
     if (
       mismatch.keyword === 'if' ||
+      mismatch.keyword === 'propertyNames' ||
       (unions.has(mismatch.instancePath) &&
         !isUnion(mismatch) &&
         !/^(required|additionalProperties)$/.test(mismatch.keyword))
@@ -90,6 +92,12 @@ function problemOf(mismatch: Mismatch, input: unknown): Problem {
   const { keyword, data, params } = mismatch;
   const at = stepsTo(mismatch.instancePath, input);
   const node = mismatch.parentSchema as Node;
+  if (mismatch.propertyName !== undefined) {
+    return {
+      at: [...at, mismatch.propertyName],
+      text: ` is not allowed as a key, which must ${requirementOf(keyword, mismatch.schema) ?? `be ${kindOf(node)}`}`,
+    };
+  }
   if (keyword === 'required') {
     const key = params.missingProperty as string;
     const kind = kindOf(node.properties?.[key] ?? {});

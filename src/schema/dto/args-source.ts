@@ -1,4 +1,4 @@
-import { IsOptional, type ValidatorOptions } from 'class-validator';
+import { IsEnum, IsOptional, type ValidatorOptions } from 'class-validator';
 import { ToolConfigError } from '../../domain/errors';
 import type { InputSource } from '../input-source';
 import { setDesignType } from '../libraries/design-type';
@@ -26,15 +26,23 @@ export function argsSource(
   const hints = new Map<string, SwaggerProperty>();
   const problems: string[] = [];
   for (const { name, description, optional, type, designType, rules = [] } of args) {
-    if (hints.has(name))
-      problems.push(`${where}: two parameters are @Arg('${name}'). Give each its own name.`);
-    else if (name in Object.prototype)
+    if (name in Object.prototype)
       problems.push(`${where}: @Arg('${name}') has a name that every object already has. Rename it.`);
     else {
       hints.set(name, { description, type });
       if (designType !== undefined) setDesignType(Arguments, name, designType);
-      for (const rule of [...(optional ? [IsOptional()] : []), ...rules.toReversed()])
-        rule(Arguments.prototype, name);
+      const [item] = [type].flat();
+      if (typeof item === 'object' && item && !Array.isArray(item))
+        IsEnum(item, { each: Array.isArray(type) || designType === Array })(Arguments.prototype, name);
+      if (optional) IsOptional()(Arguments.prototype, name);
+      for (const rule of rules.toReversed()) {
+        // A decorator's factory would take the prototype for its options, and add no rule.
+        const made = (rule as (prototype: object, property: string) => unknown)(Arguments.prototype, name);
+        if (typeof made === 'function')
+          problems.push(
+            `${where}: @Arg('${name}') has the rule ${rule.name} uncalled. Write ${rule.name}().`,
+          );
+      }
     }
   }
   try {

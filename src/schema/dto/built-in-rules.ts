@@ -167,7 +167,9 @@ export function meaningOf(rule: Rule): Meaning | undefined {
   return meanings.get(rule);
 }
 
-function lookUp({ name, constraints = [] }: Rule): Meaning | undefined {
+function lookUp(rule: Rule): Meaning | undefined {
+  const { name } = rule;
+  const constraints = rule.constraints ?? [];
   try {
     if (Object.hasOwn(TEXT_RULES, name)) return text({}, `be ${TEXT_RULES[name]}${detail(...constraints)}`);
     return Object.hasOwn(RULES, name) ? RULES[name]?.(...(constraints as never[])) : undefined;

@@ -1,53 +1,56 @@
 import { schemaOutline } from '../json-schema/schema-outline';
+import { isSteadyDefault } from '../json-schema/steady-default';
 import type { Rule } from '../libraries/class-validator';
 import { meaningOf } from './built-in-rules';
-import type { Dto, Property, ValueType } from './dto';
+import { reachesItself, type Dto, type Property, type ValueType } from './dto';
 
-const sorted = (parts: unknown[]): string[] => parts.map((part) => JSON.stringify(part)).sort();
+const sorted = (parts: readonly unknown[]): string[] => parts.map((part) => JSON.stringify(part)).sort();
 
 /** A DTO's structure and rules, the same in every process: no description, default, class name or order. */
-export function dtoOutline(dto: Dto, open: readonly Dto[] = []): unknown {
-  if (open.includes(dto)) return open.indexOf(dto);
-  const inside = [...open, dto];
-  return dto.properties
-    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-    .map((property) => propertyOutline(property, inside));
+export function dtoOutline(dto: Dto, recursive: Dto[] = []): unknown {
+  if (recursive.includes(dto)) return recursive.indexOf(dto);
+  if (reachesItself(dto)) recursive.push(dto);
+  const properties = dto.properties.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return [properties.map((property) => propertyOutline(property, recursive)), dto.preset.toSorted()];
 }
 
-function propertyOutline(property: Property, open: readonly Dto[]): unknown {
-  const { name, key, type, optional, conditional, declared, rules } = property;
+function propertyOutline(property: Property, recursive: Dto[]): unknown {
+  const { name, key, type, optional, nullable, conditional, declared, rules } = property;
   return [
     name,
     key,
-    typeOutline(type, open),
+    typeOutline(type, recursive),
     optional,
+    nullable,
     conditional,
     declared && schemaOutline(declared),
     sorted(rules.rules.map(ruleOutline)),
   ];
 }
 
-function typeOutline(type: ValueType, open: readonly Dto[]): unknown {
-  if ('item' in type) return [type.kind, typeOutline(type.item, open)];
-  if (type.kind === 'enum') return sorted([...type.values]);
-  if (type.kind === 'dto') return { dto: dtoOutline(type.dto, open) };
+function typeOutline(type: ValueType, recursive: Dto[]): unknown {
+  if ('item' in type) return [type.kind, typeOutline(type.item, recursive)];
+  if (type.kind === 'enum') return { enum: sorted(type.values) };
+  if (type.kind === 'dto') return { dto: dtoOutline(type.dto, recursive) };
   if (type.kind !== 'union') return type.kind;
-  return {
-    [type.tag]: [...type.variants]
-      .sort(([a], [b]) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1))
-      .map(([name, dto]) => [name, dtoOutline(dto, open)]),
-  };
+  const variants = [...type.variants].sort(([a], [b]) => (a < b ? -1 : 1));
+  return { tag: type.tag, variants: variants.map(([name, dto]) => [name, dtoOutline(dto, recursive)]) };
 }
 
-/** A date limit is often the time of start-up, and a constraint class may be renamed; `recheck` holds a stored value to both. */
+/** A constraint class may be renamed, so only an inline rule's name counts. */
 function ruleOutline(rule: Rule): unknown {
-  const meaning = meaningOf(rule);
-  if (!meaning) return [rule.inline && rule.name, rule.each];
+  const values = meaningOf(rule)?.values;
   return [
-    rule.name,
+    rule.inline && rule.name,
     rule.each,
-    meaning.keywords,
-    meaning.kind !== 'date' && meaning.words,
-    meaning.values && sorted([...meaning.values]),
+    values ? sorted(values) : rule.constraints?.map(settingOutline),
   ];
+}
+
+/** Leaves out what may differ between replicas of one deploy, such as a limit read from the clock. */
+function settingOutline(setting: unknown): unknown {
+  if (isSteadyDefault(setting)) return setting;
+  if (typeof setting !== 'object') return null;
+  if (setting.constructor?.name === 'RegExp') return String(setting as RegExp);
+  return sorted(Object.entries(setting).filter(([, option]) => isSteadyDefault(option)));
 }

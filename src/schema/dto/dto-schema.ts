@@ -3,7 +3,7 @@ import { orNull } from '../json-schema/adopt';
 import { allowsNull, jsonTypeOf, typesOf, withSentences, type Node } from '../json-schema/node';
 import { listed } from '../json-schema/requirements';
 import { DAY_OR_INSTANT } from '../libraries/ajv';
-import { dtosIn, type Dto, type Property, type ValueType } from './dto';
+import { dtosIn, reachesItself, type Dto, type Property, type ValueType } from './dto';
 import { withRules } from './rule-keywords';
 
 const JSON_TYPES = {
@@ -107,11 +107,4 @@ export function dtoSchema(root: Dto, detail: 'full' | 'structure'): Node {
 
   const schema = objectOf(root);
   return refs.size > 0 ? { ...schema, $defs } : schema;
-}
-
-function reachesItself(start: Dto): boolean {
-  const inside = (dto: Dto): Dto[] => dto.properties.flatMap(({ type }) => dtosIn(type));
-  const reached = new Set(inside(start));
-  for (const dto of reached) for (const next of inside(dto)) reached.add(next);
-  return reached.has(start);
 }

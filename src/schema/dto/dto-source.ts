@@ -10,10 +10,11 @@ import { reflectDto, type ArgsOrigin } from './reflect-dto';
 import { validatorOf } from './validate';
 
 export function dtoSource(type: Class, options: ValidatorOptions, args?: ArgsOrigin): InputSource {
-  const { root, all } = reflectDto(type, options, args);
+  const { root, all, undecorated } = reflectDto(type, options, args);
   const validator = validatorOf(all, options);
   return {
     schema: dtoSchema(root, 'full'),
+    undecorated,
     layout: { classes: new Map([['', classLayout(root)]]) },
     structure: () => dtoSchema(root, 'structure'),
     outline: () => dtoOutline(root),

@@ -50,6 +50,8 @@ export interface Property {
 export interface Dto {
   readonly type: Class;
   readonly properties: Property[];
+  /** Properties that the constructor sets and the model does not. */
+  readonly preset: string[];
   /** Has the rules of properties that the model does not supply, too. */
   readonly rules: ReadonlyMap<string, PropertyRules>;
 }
@@ -60,4 +62,11 @@ export function dtosIn(type: ValueType): Dto[] {
   const inner = innermost(type);
   if (inner.kind === 'dto') return [inner.dto];
   return inner.kind === 'union' ? [...inner.variants.values()] : [];
+}
+
+export function reachesItself(start: Dto): boolean {
+  const inside = (dto: Dto): Dto[] => dto.properties.flatMap(({ type }) => dtosIn(type));
+  const reached = new Set(inside(start));
+  for (const dto of reached) for (const next of inside(dto)) reached.add(next);
+  return reached.has(start);
 }

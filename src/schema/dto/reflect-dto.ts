@@ -2,102 +2,99 @@ import type { ValidatorOptions } from 'class-validator';
 import type { Class } from '../../domain/class';
 import { messageOf, ToolConfigError } from '../../domain/errors';
 import { isPropertyKey, KEY_RULE } from '../json-schema/adopt';
-import { noRules, rulesOf } from '../libraries/class-validator';
-import { designTypeOf } from '../libraries/design-type';
-import { transformedProperties, transformsOf } from '../libraries/input-transforms';
+import { rulesOf } from '../libraries/class-validator';
 import { swaggerPropertiesOf, type SwaggerProperty } from '../libraries/swagger';
-import { lineageOf } from '../lineage';
 import { argFixes, PROPERTY_FIXES } from './advice';
+import { declarationsOf, isWithheld } from './declarations';
 import type { Dto } from './dto';
 import { presenceOf } from './presence';
-import { reflectProperty, type Declaration } from './reflect-property';
+import { reflectProperty } from './reflect-property';
 import { passesBuiltIns } from './validate';
 
 /** Set when the root class was generated from a method's `@Arg`s. */
 export interface ArgsOrigin {
   readonly where: string;
-  readonly hints: Map<string, SwaggerProperty>;
+  readonly hints: ReadonlyMap<string, SwaggerProperty>;
+}
+
+export interface Reflected {
+  readonly root: Dto;
+  readonly all: ReadonlyMap<Class, Dto>;
+  readonly undecorated: readonly string[];
 }
 
 type Instance = Record<string, unknown>;
 
 /** The root and every class that it reaches. Throws ToolConfigError with every problem in any of them. */
-export function reflectDto(
-  root: Class,
-  validation: ValidatorOptions,
-  args?: ArgsOrigin,
-): { root: Dto; all: Map<Class, Dto> } {
+export function reflectDto(rootType: Class, validation: ValidatorOptions, args?: ArgsOrigin): Reflected {
   const all = new Map<Class, Dto>();
   const problems: string[] = [];
+  const undecorated: string[] = [];
 
-  function dtoOf(type: Class): Dto | undefined {
-    if (all.has(type)) return all.get(type);
-    const origin = type === root ? args : undefined;
+  function isDto(type: Class): boolean {
+    return (
+      all.has(type) || declarationsOf(type, rulesOf(type, validation), swaggerPropertiesOf(type)).size > 0
+    );
+  }
+
+  function dtoOf(type: Class, origin?: ArgsOrigin): Dto {
+    const known = all.get(type);
+    if (known) return known;
     // An @Arg says for itself whether it is optional, and its rules hold whatever groups the app asks for.
     const options = origin
       ? { groups: validation.groups, strictGroups: validation.strictGroups, always: true }
       : validation;
-    const rules = rulesOf(type, options);
-    const hints = origin?.hints ?? swaggerPropertiesOf(type);
-    const decorated = new Set([...rules.keys(), ...hints.keys(), ...transformedProperties(type)]);
-    if (decorated.size === 0 && type !== root) return undefined;
-
-    const dto: Dto = { type, properties: [], rules };
+    const dto: Dto = { type, properties: [], preset: [], rules: rulesOf(type, options) };
     all.set(type, dto);
+    const declarations = declarationsOf(type, dto.rules, origin?.hints ?? swaggerPropertiesOf(type));
     const [first, second] = [construct(type, problems), construct(type, problems)];
     const fields = Object.keys(first);
-    if (decorated.size === 0 && fields.length > 0) {
+    const keys = new Set<string>();
+
+    for (const name of new Set([...fields, ...declarations.keys()])) {
+      const declaration = declarations.get(name);
+      if (!declaration || declaration.computed) continue;
+      const subject = origin ? `${origin.where}: @Arg('${name}')` : `${type.name}.${name}`;
+      const complain = (problem: string): unknown => problems.push(`${subject} ${problem}`);
+      const { rules, transforms, accessor } = declaration;
+      const initial = accessor ? ([undefined, undefined] as const) : ([first[name], second[name]] as const);
+      if (isWithheld(declaration, options)) {
+        if (!presenceOf(name, rules, options).skipsMissing && !passesBuiltIns(initial[0], rules)) {
+          complain(
+            'is excluded from the input, yet its rules require it. Add @Expose() or @IsOptional(), or give it a default.',
+          );
+        }
+        continue;
+      }
+      const { key } = transforms;
+      if (!isPropertyKey(key))
+        complain(
+          `can't be sent as "${key}": ${KEY_RULE}. ${origin ? 'Rename it.' : "Add @Expose({ name: 'another_name' })."}`,
+        );
+      if (keys.has(key))
+        complain(`shares the name "${key}" with another property. Give each its own @Expose({ name }).`);
+      keys.add(key);
+      const fixes = origin ? argFixes(name) : PROPERTY_FIXES;
+      dto.properties.push(
+        reflectProperty(declaration, { initial, options, fixes, classes: { isDto, dtoOf }, complain }),
+      );
+    }
+
+    const supplied = new Set(dto.properties.map(({ name }) => name));
+    dto.preset.push(...fields.filter((name) => !supplied.has(name) && first[name] !== undefined));
+    const unset = fields.filter((name) => !declarations.has(name) && first[name] === undefined);
+    if (declarations.size === 0 && fields.length > 0 && (type === rootType || unset.length > 0)) {
       problems.push(
         `${type.name} has no decorated properties, so the model could not fill in ${fields.join(', ')}. Add a rule such as @IsString() to each.`,
       );
     }
-    const transformsFor = transformsOf(type);
-    for (const name of new Set([
-      ...(origin?.hints.keys() ?? fields.filter((field) => decorated.has(field))),
-      ...decorated,
-    ])) {
-      const complain = (problem: string): unknown =>
-        problems.push(`${origin ? `${origin.where}: @Arg('${name}')` : `${type.name}.${name}`} ${problem}`);
-      const transforms = transformsFor(name);
-      const design = designTypeOf(type, name);
-      const noted = transforms.note.designType ?? (transforms.type?.reflectedType as unknown);
-      const member = memberOf(type, name);
-      const declaration: Declaration = {
-        name,
-        rules: rules.get(name) ?? noRules(),
-        transforms,
-        hint: hints.get(name) ?? (isMadePartial(type, name) ? { required: false } : {}),
-        design: design.emitted || noted === undefined ? design : { emitted: true, type: noted },
-        initial: member ? [undefined, undefined] : [first[name], second[name]],
-        fixes: origin ? argFixes(name) : PROPERTY_FIXES,
-      };
-      if (member && !member.set) continue;
-      if (isWithheld(declaration, options)) {
-        const canPass =
-          presenceOf(name, declaration.rules, options).skipsMissing ||
-          passesBuiltIns(first[name], declaration.rules);
-        if (!canPass)
-          complain(
-            'is excluded from the input, yet its rules require it. Add @Expose() or @IsOptional(), or give it a default.',
-          );
-        continue;
-      }
-      if (!isPropertyKey(transforms.key))
-        complain(
-          `can't be sent as "${transforms.key}": ${KEY_RULE}. ${origin ? 'Rename it.' : "Add @Expose({ name: 'another_name' })."}`,
-        );
-      if (dto.properties.some(({ key }) => key === transforms.key))
-        complain(
-          `shares the name "${transforms.key}" with another property. Give each its own @Expose({ name }).`,
-        );
-      dto.properties.push(reflectProperty(declaration, { options, dtoOf, complain }));
-    }
+    undecorated.push(...unset.map((name) => `${type.name}.${name}`));
     return dto;
   }
 
-  const dto = dtoOf(root);
-  if (!dto || problems.length > 0) throw new ToolConfigError(problems);
-  return { root: dto, all };
+  const root = dtoOf(rootType, args);
+  if (problems.length > 0) throw new ToolConfigError(problems);
+  return { root, all, undecorated };
 }
 
 function construct(type: Class, problems: string[]): Instance {
@@ -109,34 +106,4 @@ function construct(type: Class, problems: string[]): Instance {
     );
     return {};
   }
-}
-
-/** A method or accessor of that name. */
-function memberOf(type: Class, name: string): PropertyDescriptor | undefined {
-  return lineageOf(type).reduce<PropertyDescriptor | undefined>(
-    (found, owner) => Object.getOwnPropertyDescriptor(owner.prototype, name) ?? found,
-    undefined,
-  );
-}
-
-/** Nest's PartialType marks only the properties that have rules as optional. */
-function isMadePartial(type: Class, name: string): boolean {
-  const owner = lineageOf(type).findLast((candidate, index, lineage) => {
-    const parent = lineage[index - 1];
-    return !parent || (designTypeOf(candidate, name).emitted && !designTypeOf(parent, name).emitted);
-  });
-  return owner !== undefined && owner.name.startsWith('Partial') && !designTypeOf(owner, name).emitted;
-}
-
-/** Whether the app has said, one way or another, that a caller does not set this property. */
-function isWithheld({ rules, transforms, hint }: Declaration, options: ValidatorOptions): boolean {
-  if (
-    transforms.excluded ||
-    rules.rules.some((rule) => rule.name === 'isEmpty' && !rule.condition && rules.conditions.length === 0)
-  )
-    return true;
-  if (rules.listed) return false;
-  return (
-    hint.readOnly === true || (rules.dormant.length > 0 && (!rules.ungrouped || options.whitelist === true))
-  );
 }

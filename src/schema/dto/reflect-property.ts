@@ -1,36 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ValidatorOptions } from 'class-validator';
-import type { Class } from '../../domain/class';
-import { adopt } from '../json-schema/adopt';
+
+import { adopt, unusablePatterns } from '../json-schema/adopt';
 import { allowsNull, choicesOf, typesOf, type Node } from '../json-schema/node';
 import { isSteadyDefault } from '../json-schema/steady-default';
 import type { PropertyRules } from '../libraries/class-validator';
-import type { DesignType } from '../libraries/design-type';
-import type { PropertyTransforms } from '../libraries/input-transforms';
-import type { SwaggerProperty } from '../libraries/swagger';
 import { adviceOn, type Fixes } from './advice';
 import { meaningOf } from './built-in-rules';
-import type { Dto, Property, ValueType } from './dto';
+import type { Declaration } from './declarations';
+import type { Property, ValueType } from './dto';
 import { jsonTypeFor } from './dto-schema';
 import { presenceOf } from './presence';
-import { classNamedBy, documentedValues, isAppClass, settleType } from './settle-type';
+import { classNamedBy, documentedValues, isAppClass, settleType, type Classes } from './settle-type';
 import { passesBuiltIns } from './validate';
 
-/** What each library recorded of one property. */
-export interface Declaration {
-  readonly name: string;
-  readonly rules: PropertyRules;
-  readonly transforms: PropertyTransforms;
-  readonly hint: SwaggerProperty;
-  readonly design: DesignType;
-  /** Its value in two fresh instances. */
-  readonly initial: readonly [unknown, unknown];
-  readonly fixes: Fixes;
-}
-
 export interface Surroundings {
+  /** The property's value in two fresh instances. */
+  readonly initial: readonly [unknown, unknown];
   readonly options: ValidatorOptions;
-  readonly dtoOf: (type: Class) => Dto | undefined;
+  readonly fixes: Fixes;
+  readonly classes: Classes;
   readonly complain: (problem: string) => void;
 }
 
@@ -43,13 +32,14 @@ const CASTS: Record<string, (value: unknown) => unknown> = {
 };
 
 export function reflectProperty(declaration: Declaration, surroundings: Surroundings): Property {
-  const { name, rules, transforms, hint, design, initial } = declaration;
+  const { name, rules, transforms, hint, design } = declaration;
+  const { initial } = surroundings;
   const { schema, description = hint.description } = transforms.note;
-  const declared =
-    schema &&
-    adopt(schema as Node, {}, (problem) =>
-      surroundings.complain(`has a @JsonSchema that can't be used: ${problem}.`),
-    );
+  const refuse = (problem: string): void =>
+    surroundings.complain(`has a @JsonSchema that can't be used: ${problem}.`);
+  const declared = schema && adopt(schema as Node, {}, refuse);
+  for (const pattern of unusablePatterns(declared ?? {}))
+    refuse(`/${pattern}/u is not a valid regular expression`);
   const { type, replaced } = typeOf(declaration, declared, surroundings);
   const presence = presenceOf(name, rules, surroundings.options);
   const named = transforms.type && classNamedBy(transforms.type)?.type;
@@ -73,7 +63,7 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
       (takesNull &&
         (hint.nullable === true || initial[0] === null || (declared !== undefined && allowsNull(declared)))),
     conditional: presence.conditional,
-    default: defaultOf(declaration),
+    default: defaultOf(initial, rules),
     rules,
     cast: Object.hasOwn(CASTS, castName) ? CASTS[castName] : undefined,
     transform: transforms.transform,
@@ -85,12 +75,12 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
 function typeOf(
   declaration: Declaration,
   declared: Node | undefined,
-  { dtoOf, complain }: Surroundings,
+  { initial, fixes, classes, complain }: Surroundings,
 ): { type: ValueType; replaced: boolean } {
-  const { rules, transforms, hint, design, initial, fixes } = declaration;
+  const { rules, transforms, hint, design } = declaration;
   const type = settleType(
     { rules, transformer: transforms.type, hint, design: design.type, initial: initial[0] },
-    dtoOf,
+    classes,
   );
   const declaredTypes =
     declared && (choicesOf(declared) ? [] : typesOf(declared)?.filter((name) => name !== 'null'));
@@ -117,7 +107,7 @@ function typeOf(
 }
 
 /** An initial value that breaks the rules, such as `name = ''`, leaves the property required. */
-function defaultOf({ initial: [value, again], rules }: Declaration): Property['default'] {
+function defaultOf([value, again]: Surroundings['initial'], rules: PropertyRules): Property['default'] {
   if (value === undefined || !passesBuiltIns(value, rules)) return undefined;
   return isSteadyDefault(value) && isDeepStrictEqual(value, again) ? { value } : {};
 }

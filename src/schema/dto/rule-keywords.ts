@@ -6,7 +6,7 @@ import type { Property } from './dto';
 import { customSentence, requirementsOf } from './rule-words';
 
 /** Adds what a property's rules enforce: as keywords where those are exact, and otherwise in words. */
-export function withRules(node: Node, { rules: { rules }, key, conditional }: Property): Node {
+export function withRules(node: Node, { rules: { rules, optional }, key, conditional }: Property): Node {
   const inner = node.items
     ? 'items'
     : typeof node.additionalProperties === 'object'
@@ -22,7 +22,7 @@ export function withRules(node: Node, { rules: { rules }, key, conditional }: Pr
     conditional,
   );
   if (inner && forItems.length > 0) own[inner] = constrained(node[inner] as Node, forItems, key, conditional);
-  return conditional ? withSentences(own, ['Whether this is needed depends on the rest of the input.']) : own;
+  return conditional && !optional ? withSentences(own, ['Required in some cases.']) : own;
 }
 
 function constrained(base: Node, rules: Rule[], key: string, conditional: boolean): Node {

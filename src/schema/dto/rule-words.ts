@@ -15,7 +15,9 @@ export function requirementsOf({ values, keywords = {}, words }: Meaning): strin
 /** Follows the field's path in a problem. The app's own message wins. */
 export function failureOf(rule: Rule, args: ValidationArguments): string {
   const meaning = meaningOf(rule);
-  if (meaning && !rule.message) return ` must ${meaning.failure ?? requirementsOf(meaning).join(' and ')}`;
+  if (meaning && !rule.message) {
+    return `${args.value === undefined ? ' is required and' : ''} must ${meaning.failure ?? requirementsOf(meaning).join(' and ')}`;
+  }
   const message = messageOfRule(rule, args);
   return message ? `: ${message}` : ` must pass the check "${rule.name}"`;
 }

@@ -28,8 +28,12 @@ export type Unsettled =
     };
 
 type Settled = ValueType | Unsettled;
-/** Undefined for a class with nothing that the model could fill in. */
-type DtoOf = (type: Class) => Dto | undefined;
+
+export interface Classes {
+  /** False for a class with no decorated property, such as a decimal or an id. */
+  readonly isDto: (type: Class) => boolean;
+  readonly dtoOf: (type: Class) => Dto;
+}
 
 const NAMED: Record<string, ValueType['kind']> = {
   String: 'string',
@@ -80,10 +84,10 @@ export function classNamedBy({ typeFunction, reflectedType }: TypeMetadata): { t
   }
 }
 
-export function settleType(clues: Clues, dtoOf: DtoOf): Settled {
+export function settleType(clues: Clues, classes: Classes): Settled {
   const hint = unwrapped(clues.hint);
   const container = containerOf(clues, hint);
-  if (!container) return settleSingle(clues, hint, () => true, dtoOf);
+  if (!container) return settleSingle(clues, hint, () => true, classes);
   const misplaced = clues.rules.rules.find((rule) => {
     const { kind, values } = meaningOf(rule) ?? {};
     return (
@@ -107,9 +111,9 @@ export function settleType(clues: Clues, dtoOf: DtoOf): Settled {
   const item = ofLists
     ? listOf(
         'array',
-        settleSingle(itemClues, unwrapped(itemHint.items ?? itemHint), () => false, dtoOf),
+        settleSingle(itemClues, unwrapped(itemHint.items ?? itemHint), () => false, classes),
       )
-    : settleSingle(itemClues, itemHint, (rule) => rule.each, dtoOf);
+    : settleSingle(itemClues, itemHint, (rule) => rule.each, classes);
   return listOf(container, item);
 }
 
@@ -138,7 +142,10 @@ function containerOf(
     lookUp(CONTAINERS, design) ?? lookUp(CONTAINERS, hint.type) ?? (hint.isArray ? 'array' : undefined);
   if (declared) return declared;
   // `each` is harmless on a single value, and often written there.
-  if (lookUp(NAMED, design) || isAppClass(design)) return undefined;
+  const ruledSingle = rules.rules.some(
+    (rule) => !rule.each && (meaningOf(rule)?.kind ?? meaningOf(rule)?.values),
+  );
+  if (ruledSingle || lookUp(NAMED, design) || isAppClass(design)) return undefined;
   const initialKind = lookUp(CONTAINERS, (initial as object | undefined)?.constructor);
   return initialKind ?? (rules.nested?.each || all.some((rule) => rule.each) ? 'array' : undefined);
 }
@@ -147,7 +154,7 @@ function settleSingle(
   clues: Clues,
   hint: SwaggerProperty,
   concerns: (rule: Rule) => boolean,
-  dtoOf: DtoOf,
+  classes: Classes,
 ): Settled {
   const { rules, transformer } = clues;
   const firm = rules.rules.filter((rule) => concerns(rule) && !rule.condition);
@@ -160,7 +167,7 @@ function settleSingle(
     const variants = new Map<string, Dto>();
     for (const { name, value } of discriminator.subTypes) {
       if (!value) return { kind: 'unsettled', why: 'undefined-type' };
-      variants.set(name, dtoOf(value) ?? { type: value, properties: [], rules: new Map() });
+      variants.set(name, classes.dtoOf(value));
     }
     return {
       kind: 'union',
@@ -183,7 +190,7 @@ function settleSingle(
     clues.initial?.constructor,
   ];
   const found = candidates.reduce<Settled | undefined>(
-    (settled, candidate) => settled ?? typeNamed(candidate, dtoOf),
+    (settled, candidate) => settled ?? typeNamed(candidate, classes),
     undefined,
   );
   if (found?.kind === 'dto') return found;
@@ -197,15 +204,16 @@ export function documentedValues(hint: SwaggerProperty): Json[] | undefined {
   return values ? enumValues(values) : undefined;
 }
 
-function typeNamed(type: unknown, dtoOf: DtoOf): Settled | undefined {
+function typeNamed(type: unknown, classes: Classes): Settled | undefined {
   // swc gives an imported enum's own object as the design type.
   if (typeof type === 'object' && type) return { kind: 'enum', values: enumValues(type) };
   if (!isAppClass(type)) {
     const kind = lookUp(NAMED, type);
     return kind && ({ kind } as ValueType);
   }
-  const dto = dtoOf(type);
-  return dto ? { kind: 'dto', dto } : { kind: 'unsettled', why: 'bare-class', detail: type.name };
+  return classes.isDto(type)
+    ? { kind: 'dto', dto: classes.dtoOf(type) }
+    : { kind: 'unsettled', why: 'bare-class', detail: type.name };
 }
 
 const decoratorOf = ({ name }: Rule): string => `@${name.charAt(0).toUpperCase()}${name.slice(1)}`;

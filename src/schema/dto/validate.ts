@@ -37,10 +37,7 @@ export function validatorOf(dtos: ReadonlyMap<Class, Dto>, options: ValidatorOpt
   function planFor(type: Class): readonly Step[] {
     let plan = plans.get(type);
     if (!plan)
-      plans.set(
-        type,
-        (plan = planOf(dtos.get(type) ?? { type, properties: [], rules: rulesOf(type, options) })),
-      );
+      plans.set(type, (plan = planOf(dtos.get(type) ?? { properties: [], rules: rulesOf(type, options) })));
     return plan;
   }
 
@@ -114,7 +111,7 @@ export function validatorOf(dtos: ReadonlyMap<Class, Dto>, options: ValidatorOpt
   };
 }
 
-function planOf({ properties, rules }: Dto): Step[] {
+function planOf({ properties, rules }: Pick<Dto, 'properties' | 'rules'>): Step[] {
   const supplied = new Map(properties.map((property) => [property.name, property]));
   return [...new Set([...supplied.keys(), ...rules.keys()])].flatMap((name) => {
     const property = supplied.get(name);
@@ -140,6 +137,7 @@ function entriesOf(collection: Collection): Iterable<[string | number, unknown]>
 
 function apply(rule: Rule, builtIn: boolean, args: ValidationArguments, pass: Pass): void {
   const value: unknown = args.value;
+  if (pass.partial && !rule.each && Array.isArray(value) && value.includes(undefined)) return;
   if (!rule.each || !isCollection(value)) return judge(rule, builtIn, value, args, pass);
   for (const [step, item] of entriesOf(value)) {
     if (pass.partial && item === undefined) continue;

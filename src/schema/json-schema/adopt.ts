@@ -1,4 +1,4 @@
-import { mapChildren, targetOf, typesOf, type Node } from './node';
+import { childrenOf, mapChildren, targetOf, typesOf, type Node } from './node';
 
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
 
@@ -14,12 +14,17 @@ export function isUnicodePattern(pattern: string): boolean {
   }
 }
 
+export function unusablePatterns(node: Node): string[] {
+  const own = typeof node.pattern === 'string' && !isUnicodePattern(node.pattern) ? [node.pattern] : [];
+  return [...own, ...childrenOf(node).flatMap(unusablePatterns)];
+}
+
 /**
  * Takes in a schema that someone else wrote. An object that lists its properties and is silent about others is closed,
  * so that a misspelt name is an error and not a value that goes missing.
  */
 export function adopt(node: Node, root: Node, complain: (problem: string) => void, partial = false): Node {
-  const { $schema: _dialect, $id: _id, nullable, ...own } = node;
+  const { $schema: _dialect, $id: _uri, id: _id, nullable, ...own } = node;
   const types = typesOf(own);
   for (const type of types ?? []) if (!TYPES.has(type)) complain(`"${type}" is not a JSON Schema type`);
   for (const key of Object.keys(own.properties ?? {}))
@@ -29,6 +34,11 @@ export function adopt(node: Node, root: Node, complain: (problem: string) => voi
   if (own.required !== undefined && !Array.isArray(own.required))
     complain('"required" must be a list of property names');
   if (own.enum !== undefined && !own.enum.length) complain('"enum" must list at least one value');
+  for (const [keyword, value] of Object.entries(own)) {
+    if (/^(m(in|ax)|exclusiveM|multipleOf)/.test(keyword) && typeof value !== 'number')
+      complain(`"${keyword}" must be a number`);
+  }
+  if (Array.isArray(own.items)) complain('"items" must be one schema; a tuple takes "prefixItems"');
   const combined = Boolean(own.allOf || own.anyOf || own.oneOf);
   const adopted = mapChildren(own, (child, keyword) =>
     adopt(

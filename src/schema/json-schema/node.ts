@@ -54,6 +54,15 @@ export function mapChildren(node: Node, change: (child: Node, keyword: string) =
   return copy;
 }
 
+export function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  mapChildren(node, (child) => {
+    children.push(child);
+    return child;
+  });
+  return children;
+}
+
 export function pointerSteps(pointer: string): string[] {
   return pointer
     .split('/')

@@ -81,8 +81,9 @@ export function rulesOf(type: Class, options: ValidatorOptions): Map<string, Pro
   return properties;
 }
 
-function applies({ always, groups = [] }: Metadata, options: ValidatorOptions): boolean {
-  if (always ?? (groups.length === 0 && options.always)) return true;
+function applies(metadata: Metadata, options: ValidatorOptions): boolean {
+  const groups = metadata.groups ?? [];
+  if (metadata.always ?? (groups.length === 0 && options.always)) return true;
   if (options.groups?.length) return groups.some((group) => options.groups?.includes(group));
   return !(options.strictGroups && groups.length > 0);
 }

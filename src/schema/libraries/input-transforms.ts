@@ -12,7 +12,7 @@ const { defaultOptions } = require('class-transformer/cjs/constants/default-opti
   defaultOptions: object;
 };
 const tables = storage as unknown as Record<
-  '_typeMetadatas' | '_transformMetadatas' | '_exposeMetadatas',
+  '_typeMetadatas' | '_transformMetadatas' | '_exposeMetadatas' | '_excludeMetadatas',
   Map<unknown, Map<string | undefined, unknown>>
 >;
 const INBOUND = TransformationType.PLAIN_TO_CLASS;
@@ -34,9 +34,12 @@ export interface PropertyTransforms {
 export function transformedProperties(type: Class): string[] {
   return lineageOf(type)
     .flatMap((owner) =>
-      [tables._typeMetadatas, tables._transformMetadatas, tables._exposeMetadatas].flatMap((table) => [
-        ...(table.get(owner)?.keys() ?? []),
-      ]),
+      [
+        tables._typeMetadatas,
+        tables._transformMetadatas,
+        tables._exposeMetadatas,
+        tables._excludeMetadatas,
+      ].flatMap((table) => [...(table.get(owner)?.keys() ?? [])]),
     )
     .filter((name) => name !== undefined);
 }

@@ -7,6 +7,8 @@ import { asTagged } from './stored-form';
 type Place = Omit<Field, 'value'>;
 type Entry = readonly [key: string, stored: Json, layout: Layout | undefined, declared: boolean];
 
+const isUnset = (stored: Json): boolean => (stored as { $?: Json } | null)?.$ === 'undefined';
+
 /** A stored value as plain JSON, and as one labelled field for each scalar in it. */
 export function showValue(root: Json, rootLayout: Layout): { input: Json; fields: Field[] } {
   const fields: Field[] = [];
@@ -24,13 +26,13 @@ export function showValue(root: Json, rootLayout: Layout): { input: Json; fields
   }
 
   function object(entries: Entry[], place: Place): Json {
-    const present = entries.filter(([, stored]) => (stored as { $?: Json } | null)?.$ !== 'undefined');
+    const present = entries.filter(([, stored]) => !isUnset(stored));
     if (present.length === 0) return place.path ? leaf({}, place) : {};
     return Object.fromEntries(
       present.map(([key, stored, layout, declared]) => {
-        // A key that the model chose is data, and is shown as it was written.
-        const name = declared ? humanized(key) : key;
-        const description = layout?.description ?? place.description;
+        // A key that the model chose is data, and is quoted so that it can't pass for a label.
+        const name = declared ? humanized(key) : JSON.stringify(key);
+        const description = declared ? layout?.description : place.description;
         const inner = {
           path: pathTo(place.path, key),
           label: place.path ? `${place.label}: ${name}` : name,
@@ -71,8 +73,11 @@ export function showValue(root: Json, rootLayout: Layout): { input: Json; fields
       case 'instance': {
         const declared = layout?.classes?.get(tagged.as);
         // The class is a value too, even where class-transformer removes the discriminator that chose it.
-        const values =
-          layout?.tag === undefined ? tagged.value : { [layout.tag]: tagged.as, ...tagged.value };
+        const own = Object.entries(tagged.value).filter(([, value]) => !isUnset(value));
+        const values = {
+          ...(layout?.tag !== undefined && { [layout.tag]: tagged.as }),
+          ...Object.fromEntries(own),
+        };
         return object(
           Object.entries(values).map(([key, value]) => [key, value, declared?.field(key), true]),
           place,

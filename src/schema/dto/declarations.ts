@@ -1,0 +1,66 @@
+import type { ValidatorOptions } from 'class-validator';
+import type { Class } from '../../domain/class';
+import { noRules, type PropertyRules } from '../libraries/class-validator';
+import { designTypeOf, type DesignType } from '../libraries/design-type';
+import { transformedProperties, transformsOf, type PropertyTransforms } from '../libraries/input-transforms';
+import type { SwaggerProperty } from '../libraries/swagger';
+import { lineageOf } from '../lineage';
+
+/** What each library recorded of one property. */
+export interface Declaration {
+  readonly name: string;
+  readonly rules: PropertyRules;
+  readonly transforms: PropertyTransforms;
+  readonly hint: SwaggerProperty;
+  readonly design: DesignType;
+  /** A method, or a getter with no setter. */
+  readonly computed: boolean;
+  readonly accessor: boolean;
+}
+
+/** Every property that has a decorator of any kind. */
+export function declarationsOf(
+  type: Class,
+  rules: ReadonlyMap<string, PropertyRules>,
+  hints: ReadonlyMap<string, SwaggerProperty>,
+): Map<string, Declaration> {
+  const lineage = lineageOf(type);
+  const [base = type] = lineage;
+  // Nest's PartialType marks only the properties that have rules as optional.
+  const madePartial = new Set(
+    base !== type && base.name.startsWith('Partial') ? transformedProperties(base) : [],
+  );
+  const transformsFor = transformsOf(type);
+  const declarations = new Map<string, Declaration>();
+  for (const name of new Set([...hints.keys(), ...rules.keys(), ...transformedProperties(type)])) {
+    const transforms = transformsFor(name);
+    const design = designTypeOf(type, name);
+    // A mapped type copies the design type only along with a rule.
+    const noted: unknown = transforms.note.designType ?? transforms.type?.reflectedType;
+    const member = lineage
+      .map((owner) => Object.getOwnPropertyDescriptor(owner.prototype, name))
+      .findLast(Boolean);
+    declarations.set(name, {
+      name,
+      rules: rules.get(name) ?? noRules(),
+      transforms,
+      hint: madePartial.has(name) ? { ...hints.get(name), required: false } : (hints.get(name) ?? {}),
+      design: design.emitted || noted === undefined ? design : { emitted: true, type: noted },
+      computed: member !== undefined && !member.set,
+      accessor: member !== undefined,
+    });
+  }
+  return declarations;
+}
+
+/** Whether the app has said, one way or another, that a caller does not set this property. */
+export function isWithheld({ rules, transforms, hint }: Declaration, options: ValidatorOptions): boolean {
+  const mustBeEmpty =
+    rules.conditions.length === 0 &&
+    rules.rules.some(({ name, each, condition }) => name === 'isEmpty' && !each && !condition);
+  if (transforms.excluded || mustBeEmpty) return true;
+  if (rules.listed) return false;
+  const forOtherGroups = rules.dormant.length > 0 && !rules.ungrouped;
+  const noted = (transforms.note.description ?? transforms.note.schema) !== undefined;
+  return forOtherGroups || hint.readOnly === true || (options.whitelist === true && !noted);
+}
