@@ -1,5 +1,5 @@
 import { Attempt, Refusal } from './attempt';
-import { TIMED_OUT, within } from './deadline';
+import { LONGEST_TIMER_MS } from './deadline';
 import type { Shift } from './gate';
 import { ABORTED, told, type Settlement } from './settlement';
 import { traceTool } from './spans';
@@ -7,6 +7,8 @@ import { traceTool } from './spans';
 interface Read {
   readonly attempt: Attempt;
   readonly input: unknown;
+  readonly result: Promise<Settlement>;
+  /** The first of the handler, the timeout and a cancellation settles it. */
   readonly finish: (settlement: Settlement) => void;
 }
 
@@ -38,35 +40,44 @@ export class ReadPool {
       read.finish(ABORTED);
       read.attempt.cancel();
     }
-    this.unfinished.clear();
     this.results.clear();
   }
 
   private enqueue(attempt: Attempt, input: unknown): Promise<Settlement> {
-    return new Promise((finish) => {
-      const read = { attempt, input, finish };
-      this.unfinished.add(read);
-      if (this.running < this.shift.gate.limits.readConcurrency) void this.work(read);
-      else this.waiting.push(read);
-    });
+    let resolve: Read['finish'];
+    const read: Read = {
+      attempt,
+      input,
+      result: new Promise((settle) => (resolve = settle)),
+      finish: (settlement) => {
+        this.unfinished.delete(read);
+        resolve(settlement);
+      },
+    };
+    this.unfinished.add(read);
+    if (this.running < this.shift.gate.limits.readConcurrency) void this.work(read);
+    else this.waiting.push(read);
+    return read.result;
   }
 
   private async work(first: Read): Promise<void> {
     this.running += 1;
     for (let read: Read | undefined = first; read; read = this.waiting.shift()) {
-      const { attempt, input } = read;
-      read.finish(await traceTool(attempt, () => readInTime(attempt, input)));
-      this.unfinished.delete(read);
+      const { attempt, input, result, finish } = read;
+      const timer = setTimeout(timeOut, Math.min(attempt.timeoutMs, LONGEST_TIMER_MS), read);
+      await traceTool(attempt, () => {
+        void runRead(attempt, input).then(finish);
+        return result;
+      });
+      clearTimeout(timer);
     }
     this.running -= 1;
   }
 }
 
-async function readInTime(attempt: Attempt, input: unknown): Promise<Settlement> {
-  const settlement = await within(attempt.timeoutMs, runRead(attempt, input));
-  if (settlement !== TIMED_OUT) return settlement;
+function timeOut({ attempt, finish }: Read): void {
+  finish(told('failed', `The call timed out after ${attempt.timeoutMs} ms.`));
   attempt.cancel();
-  return told('failed', `The call timed out after ${attempt.timeoutMs} ms.`);
 }
 
 async function runRead(attempt: Attempt, input: unknown): Promise<Settlement> {

@@ -138,7 +138,7 @@ function settle(shift: Shift, callId: string, settlement: Settlement): false {
   return false;
 }
 
-function emitResult({ emit, journal }: Shift, callId: string): void {
+export function emitResult({ emit, journal }: Shift, callId: string): void {
   const call = emit && journal.state.calls.get(callId);
   if (call) emit({ type: 'result', runId: journal.state.id, call: callView(call) });
 }

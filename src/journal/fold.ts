@@ -60,6 +60,7 @@ export function fold(state: RunState, event: JournalEvent): void {
       state.status = event.status;
       state.stopReason = event.stopReason ?? null;
       state.retryAt = event.retryAt;
+      state.settledAtRest = [];
       return;
     default:
       event satisfies never;
@@ -118,7 +119,7 @@ function onReplied(state: RunState, event: EventOf<'replied'>): void {
   addReply(state, event.content);
   state.thread =
     event.threadId === undefined ? undefined : { replyId: event.threadId, length: state.messages.length };
-  if (event.next === 'done') state.serverCalls.clear();
+  if (state.next !== 'ask') state.serverCalls.clear();
   if (state.holdsInput) releaseHeld(state);
 }
 
@@ -164,6 +165,7 @@ function onSettled(state: RunState, event: EventOf<'call_settled'>): void {
   if (call.outcome !== 'pending') return;
   setResult(state, call, event);
   if (event.outcome === 'unknown') state.unknown.push(call);
+  if (state.owner === undefined) state.settledAtRest.push(call);
 
   const approval = call.approvals.at(-1);
   const lapsed = event.outcome === 'expired' || event.outcome === 'withdrawn';

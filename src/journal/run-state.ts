@@ -74,6 +74,8 @@ export interface RunState {
   /** The last reply's calls, until their results are in the history. */
   batch: CallState[];
   unsettled: number;
+  /** Calls that were rejected or withdrawn while nobody worked the run, so that no listener has heard of it. */
+  settledAtRest: CallState[];
   readonly approvals: Map<string, ApprovalState>;
   unknown: CallState[];
   untrusted: readonly string[];
@@ -109,6 +111,7 @@ export function emptyState(id: string): RunState {
     calls: new Map(),
     batch: [],
     unsettled: 0,
+    settledAtRest: [],
     approvals: new Map(),
     unknown: [],
     untrusted: [],

@@ -7,6 +7,8 @@ import { DEFAULT_LIMITS, type Limits, type ToolRunnerOptions } from './options';
 const has = (value: unknown, ...methods: string[]): boolean =>
   methods.every((method) => typeof (value as Record<string, unknown> | null)?.[method] === 'function');
 const isFunction = (value: unknown): boolean => typeof value === 'function';
+const isTextBlock = (block: { type?: unknown; text?: unknown } | null): boolean =>
+  block?.type === 'text' && typeof block.text === 'string';
 const checkedElsewhere = [(): boolean => true, ''] as const;
 
 const RULES: Record<keyof ToolRunnerOptions, readonly [fits: (value: unknown) => boolean, mustBe: string]> = {
@@ -21,7 +23,10 @@ const RULES: Record<keyof ToolRunnerOptions, readonly [fits: (value: unknown) =>
     (value) => typeof value === 'string' && value !== '',
     "a text that stays the same across deploys, such as 'billing'",
   ],
-  system: [(value) => typeof value === 'string' || Array.isArray(value), 'a text or a list of text blocks'],
+  system: [
+    (value) => typeof value === 'string' || (Array.isArray(value) && value.every(isTextBlock)),
+    'a text or a list of text blocks',
+  ],
   policy: [
     (value) =>
       has(value, 'decide') ||

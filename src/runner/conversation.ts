@@ -74,6 +74,7 @@ export async function getRun(
   runId: string,
   options: Pick<ResumeOptions, 'actor' | 'output'>,
 ): Promise<Run> {
+  await engine.dueRuns.hintIfOverdue();
   return viewOf(await reopen(engine, runId, actorOf(options?.actor, 'actor'), options));
 }
 

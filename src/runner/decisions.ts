@@ -21,12 +21,13 @@ export interface ApprovalsOptions extends PageOptions {
 }
 
 export async function listApprovals(
-  { store, name }: Engine,
+  { store, name, dueRuns }: Engine,
   options: ApprovalsOptions,
 ): Promise<Page<Approval>> {
   const by = actorOf(options?.by, 'by');
   const { view = 'open' } = options;
   if (view !== 'open' && view !== 'past') throw new ToolConfigError("view must be 'open' or 'past'.");
+  await dueRuns.hintIfOverdue();
   return (await store?.approvals({ ...pageOf(name, options), by, view })) ?? { items: [] };
 }
 

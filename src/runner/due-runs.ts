@@ -7,8 +7,9 @@ const PATIENCE_MS = 10_000;
 /** Tells local workers and queues of each run that this process makes due, and the developer when nothing picks one up. */
 export class DueRuns {
   private readonly listeners = new Set<(runId: string) => unknown>();
-  private watched: { readonly runId: string; readonly release: () => void } | undefined;
-  private hasChecked = false;
+  /** One run is enough to show whether the app has anything to carry runs on. */
+  private watched: { readonly runId: string; readonly since: number } | 'done' | undefined;
+  private readonly beforeExit = (): void => void this.hint();
 
   constructor(
     private readonly store: Store | undefined,
@@ -23,37 +24,36 @@ export class DueRuns {
 
   note(runId: string, isDue: boolean): void {
     if (!isDue) {
-      if (this.watched?.runId === runId) this.watched.release();
+      if (typeof this.watched === 'object' && this.watched.runId === runId) this.stopWatching();
       return;
     }
     for (const listener of this.listeners) notify(listener, runId, this.logger, 'an onDue listener');
-    if (this.listeners.size === 0 && !this.hasChecked) this.watch(runId);
+    if (this.listeners.size > 0 || this.watched) return;
+    this.watched = { runId, since: Date.now() };
+    if (process.listenerCount('beforeExit') < process.getMaxListeners())
+      process.on('beforeExit', this.beforeExit);
   }
 
-  /** One run is enough to show that the app has nothing to carry runs on. */
-  private watch(runId: string): void {
-    this.hasChecked = true;
-    const release = (): void => {
-      clearTimeout(timer);
-      process.off('beforeExit', check);
-      this.watched = undefined;
-    };
-    const check = (): void => {
-      release();
-      // The store may have been closed by now, and a hint is not worth an error.
-      this.warnIfWaiting(runId).catch(() => undefined);
-    };
-    const timer = setTimeout(check, PATIENCE_MS).unref();
-    if (process.listenerCount('beforeExit') < process.getMaxListeners()) process.on('beforeExit', check);
-    this.watched = { runId, release };
+  /** For the calls of someone who wonders why nothing happens. A timer would outlive an app's store, or its tests. */
+  async hintIfOverdue(): Promise<void> {
+    if (typeof this.watched === 'object' && Date.now() - this.watched.since >= PATIENCE_MS) await this.hint();
   }
 
-  private async warnIfWaiting(runId: string): Promise<void> {
-    const stored = await this.store?.read(runId, 0);
+  private async hint(): Promise<void> {
+    if (typeof this.watched !== 'object') return;
+    const { runId } = this.watched;
+    this.stopWatching();
+    // The store may have been closed by now, and a hint is not worth an error.
+    const stored = await this.store?.read(runId, 0).catch(() => undefined);
     if (stored?.dueAt === undefined || stored.dueAt > stored.now) return;
     this.logger.warn(
       `toolgate: run ${runId} is ready to go on, but nothing has picked it up. approve() and reject() only record a decision. ` +
         'Call runner.resume(runId, { actor }), or runner.startWorker() once in any process that shares the store.',
     );
+  }
+
+  private stopWatching(): void {
+    this.watched = 'done';
+    process.off('beforeExit', this.beforeExit);
   }
 }

@@ -2,6 +2,7 @@ import { buildCatalog } from '../catalog/build-catalog';
 import { typediResolver } from '../catalog/typedi-resolver';
 import type { Claude } from '../claude/claude';
 import { connectClaude } from '../claude/connect-claude';
+import { sendableSystem } from '../claude/sendable-system';
 import { ToolConfigError } from '../domain/errors';
 import type { Gate } from '../gate/gate';
 import type { JournalHome } from '../gate/journal';
@@ -48,7 +49,7 @@ export function buildEngine(given: ToolRunnerOptions): Engine {
     dueRuns,
     announces: onApproval !== undefined,
     leaseMs: limits.leaseMs,
-    setups: new Setups(catalog, options.system && structuredClone(options.system), store),
+    setups: new Setups(catalog, sendableSystem(options.system), store),
     appended({ state, isDue }, events) {
       traceApprovals(state, events);
       dueRuns.note(state.id, isDue);

@@ -32,7 +32,7 @@ export class Setups {
     if (cached) return cached;
 
     const setup: Setup = {
-      ...(this.system?.length && { system: this.system }),
+      ...(this.system && { system: this.system }),
       tools,
       ...(output && { output: output.wire }),
     };

@@ -2,6 +2,7 @@ import { RunAccessError, RunFailedError } from '../domain/errors';
 import type { Run } from '../domain/run';
 import { LONGEST_TIMER_MS } from '../gate/deadline';
 import { LeaseLost, type Journal } from '../gate/journal';
+import { emitResult } from '../gate/settle-batch';
 import { traceRun } from '../gate/spans';
 import { openApprovals, type RunState } from '../journal/run-state';
 import { approvalView, runView } from '../journal/views';
@@ -18,6 +19,7 @@ export function workShift(session: Session): Promise<void> {
   return traceRun(session.journal, session.gate.model, async () => {
     const { journal, emit } = session;
     const knownApprovals = new Set(journal.state.approvals.keys());
+    for (const { id } of journal.state.settledAtRest) emitResult(session, id);
     const heartbeat = keepLease(journal);
     try {
       const rest = await loop(session);

@@ -1,0 +1,298 @@
+import { RunAccessError, RunConflictError, Verdict } from 'toolgate';
+import { toolCall } from 'toolgate/testing';
+import {
+  allow,
+  ann,
+  confirm,
+  escalate,
+  HOUR,
+  latch,
+  max,
+  mia,
+  open,
+  outcomes,
+  refund,
+  travel,
+} from '../support/shop';
+
+describe('a decision is final and has one winner', () => {
+  it('refunds once when two replicas approve and resume at once, and gives both the approval', async () => {
+    const { ask, runner, deploy, shop } = open([refund(), 'Done.']);
+    const run = await ask();
+    const replicas = [runner, deploy()];
+    const approvals = await Promise.all(
+      replicas.map((each, i) => each.approve(run.pending[0].id, { by: [max, mia][i] })),
+    );
+    expect(approvals.map(({ status, votes }) => [status, votes.length])).toEqual([
+      ['approved', 1],
+      ['approved', 1],
+    ]);
+    const runs = await Promise.all(
+      [...replicas, ...replicas].map((each) => each.resume(run.id, { actor: ann })),
+    );
+    expect(runs.map(({ text }) => text)).toEqual(Array(4).fill('Done.'));
+    expect(shop.amounts).toEqual([50]);
+  });
+
+  it('gives one of two opposed decisions a conflict', async () => {
+    const { ask, runner } = open([refund()]);
+    const [{ id }] = (await ask()).pending;
+    const [first, second] = await Promise.allSettled([
+      runner.reject(id, { by: mia }),
+      runner.approve(id, { by: max }),
+    ]);
+    expect(first).toMatchObject({ value: { status: 'rejected', outcome: 'denied' } });
+    expect(second).toMatchObject({ reason: expect.any(RunConflictError) });
+    expect(await runner.reject(id, { by: max })).toMatchObject({ status: 'rejected', votes: [{ by: mia }] });
+  });
+
+  it('runs nothing new on a late second click', async () => {
+    const { ask, runner, shop } = open([refund(1), refund(2)]);
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    await runner.resume(run.id, { actor: ann });
+    expect(await runner.approve(run.pending[0].id, { by: max })).toMatchObject({
+      status: 'approved',
+      outcome: 'succeeded',
+    });
+    await expect(runner.reject(run.pending[0].id, { by: max })).rejects.toThrow(RunConflictError);
+    expect((await runner.resume(run.id, { actor: ann })).pending).toMatchObject([{ input: { amount: 2 } }]);
+    expect(shop.amounts).toEqual([1]);
+    expect((await runner.approvals({ by: max, view: 'past' })).items).toMatchObject([
+      { outcome: 'succeeded' },
+    ]);
+  });
+
+  it('keeps a rejection when a deploy has loosened the policy', async () => {
+    const { ask, deploy, shop } = open([refund(), 'Sorry.']);
+    const run = await ask();
+    const loose = deploy({ policy: allow });
+    expect((await loose.resume(run.id, { actor: ann })).status).toBe('awaiting_approval');
+    await loose.reject(run.pending[0].id, { by: max });
+    expect(outcomes(await loose.resume(run.id, { actor: ann }))).toEqual(['denied']);
+    expect(shop.refunds).toEqual([]);
+  });
+
+  it('denies a rejected call unasked, in any key order, until the user speaks', async () => {
+    const again = () => toolCall('refund', { amount: 50, orderId: 'A1' });
+    const policy = jest.fn(escalate);
+    const { ask, runner } = open([refund(), again(), 'Sorry.', again()], { policy });
+    const run = await ask();
+    await runner.reject(run.pending[0].id, { by: max });
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual(['denied', 'denied']);
+    expect(policy).toHaveBeenCalledTimes(1);
+    expect((await runner.send(run.id, { input: 'Please ask again.', actor: ann })).pending).toHaveLength(1);
+  });
+
+  it.each([
+    ['another value', refund(49)],
+    ['another field', toolCall('refund', { orderId: 'A1', amount: 50, note: 'please' })],
+    ['another tool', toolCall('keyed_refund', { orderId: 'A1', amount: 50 })],
+  ])('asks again after a rejection about a call with %s', async (_, other) => {
+    const { ask, runner } = open([refund(), other]);
+    const run = await ask();
+    await runner.reject(run.pending[0].id, { by: max });
+    expect((await runner.resume(run.id, { actor: ann })).pending).toHaveLength(1);
+  });
+
+  it('withdraws a waiting proposal at a new message, and answers the message', async () => {
+    const { ask, runner, shop } = open([[refund(1), refund(2)], 'Fine, no refund.']);
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    const next = await runner.send(run.id, { input: 'Never mind.', actor: ann });
+    expect([next.text, ...outcomes(next)]).toEqual(['Fine, no refund.', 'withdrawn', 'withdrawn']);
+    await expect(runner.approve(run.pending[1].id, { by: max })).rejects.toThrow(/withdrawn/);
+    await expect(runner.approve(run.pending[0].id, { by: mia })).rejects.toThrow(/withdrawn/);
+    expect((await runner.approve(run.pending[0].id, { by: max })).status).toBe('withdrawn');
+    expect((await runner.approvals({ by: max })).items).toEqual([]);
+    expect(shop.refunds).toEqual([]);
+  });
+
+  it.each(['', 'nonsense', 'run_0.0', 'run_0', 'run_\0.x'])(
+    'does not tell the unknown id %j from a forbidden one',
+    async (id) => {
+      await expect(open([]).runner.approve(id, { by: max })).rejects.toThrow(RunAccessError);
+    },
+  );
+
+  it('keeps runners that share a store apart', async () => {
+    const { ask, deploy } = open([refund()]);
+    const run = await ask();
+    const other = deploy({ name: 'other' });
+    await expect(other.approve(run.pending[0].id, { by: max })).rejects.toThrow(RunAccessError);
+    await expect(other.get(run.id, { actor: ann })).rejects.toThrow(RunAccessError);
+    expect((await other.approvals({ by: max })).items).toEqual([]);
+  });
+});
+
+describe("one reply's writes", () => {
+  it("open together and run in the model's order, whatever the order of approval", async () => {
+    const { ask, runner, shop } = open([[refund(1), refund(2), refund(3)], 'Done.']);
+    const run = await ask();
+    expect(run.pending).toHaveLength(3);
+    await runner.approve(run.pending[2].id, { by: max });
+    await runner.reject(run.pending[1].id, { by: max });
+    expect((await runner.resume(run.id, { actor: ann })).pending).toEqual([run.pending[0]]);
+    expect(shop.amounts).toEqual([]);
+    await runner.approve(run.pending[0].id, { by: max });
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual([
+      'succeeded',
+      'denied',
+      'succeeded',
+    ]);
+    expect(shop.amounts).toEqual([1, 3]);
+  });
+
+  it('keep an allowed write behind one that waits, and judge it again at its turn', async () => {
+    let closed = false;
+    const policy = (call) =>
+      call.input.amount === 2 ? escalate() : closed ? Verdict.deny('Closed') : allow();
+    const { ask, runner, shop } = open([[refund(1), refund(2), refund(3)], 'Done.'], { policy });
+    const run = await ask();
+    expect(outcomes(run)).toEqual(['succeeded', 'pending', 'pending']);
+    closed = true;
+    await runner.approve(run.pending[0].id, { by: max });
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual([
+      'succeeded',
+      'succeeded',
+      'denied',
+    ]);
+    expect(shop.amounts).toEqual([1, 2]);
+  });
+
+  it.each(['approve', 'reject'] as const)(
+    'take a decision to %s that arrives while an earlier one runs',
+    async (decide) => {
+      const { ask, runner, shop } = open([[refund(1), refund(2)], 'Done.']);
+      const run = await ask();
+      shop.onRefund = (dto) => dto.amount === 1 && runner[decide](run.pending[1].id, { by: max });
+      await runner.approve(run.pending[0].id, { by: max });
+      expect((await runner.resume(run.id, { actor: ann })).status).toBe('completed');
+      expect(shop.amounts).toEqual(decide === 'approve' ? [1, 2] : [1]);
+    },
+  );
+});
+
+describe('the policy is asked again just before an approved write', () => {
+  async function approvedThen(policy, script: any[] = [], first = escalate, by: any = max) {
+    const { ask, runner, deploy, shop } = open([refund(), ...script], { policy: first });
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by });
+    const later = deploy({ policy });
+    return { later, shop, run: await later.resume(run.id, { actor: ann }) };
+  }
+
+  it('and can deny', async () => {
+    const { run, shop } = await approvedThen(() => Verdict.deny('Frozen'), ['Sorry.']);
+    expect([outcomes(run), shop.refunds]).toEqual([['denied'], []]);
+  });
+
+  it('and can ask for one more person, keeping the vote that it has', async () => {
+    const { run, later, shop } = await approvedThen(
+      () => Verdict.escalate({ role: 'manager', quorum: 2 }),
+      ['Done.'],
+    );
+    expect(run.pending).toMatchObject([{ votes: [{ by: max }] }]);
+    expect((await later.approve(run.pending[0].id, { by: max })).status).toBe('pending');
+    await later.approve(run.pending[0].id, { by: mia });
+    await later.resume(run.id, { actor: ann });
+    expect(shop.amounts).toEqual([50]);
+  });
+
+  it('and can ask for another role', async () => {
+    const { run } = await approvedThen(() => Verdict.escalate({ role: 'cfo' }));
+    expect(run.pending).toMatchObject([{ requires: { role: 'cfo' }, votes: [] }]);
+  });
+
+  it("and does not take a manager's word for the requester's", async () => {
+    expect((await approvedThen(confirm)).run.pending).toMatchObject([{ requires: { kind: 'confirm' } }]);
+  });
+
+  it("and does not take a manager's own confirmation for an escalation", async () => {
+    const { run } = await approvedThen(escalate, [], confirm, { ...ann, roles: ['manager'] });
+    expect(run.pending).toMatchObject([{ requires: { kind: 'escalate' }, votes: [] }]);
+  });
+});
+
+describe('expiry', () => {
+  it('closes an approval after 24 hours, and a worker tells the model', async () => {
+    const { ask, runner, shop } = open([refund(), 'It ran out.']);
+    const run = await ask();
+    travel(23.9 * HOUR);
+    expect(await runner.admin.recover()).toBe(0);
+    travel(0.1 * HOUR);
+    await expect(runner.approve(run.pending[0].id, { by: max })).rejects.toThrow(/expired/);
+    expect((await runner.get(run.id, { actor: ann })).pending).toEqual([]);
+    expect(await runner.admin.recover()).toBe(1);
+    expect(outcomes(await runner.get(run.id, { actor: ann }))).toEqual(['expired']);
+    expect((await runner.approval(run.pending[0].id, { by: max })).status).toBe('expired');
+    expect(shop.refunds).toEqual([]);
+  });
+
+  it.each([
+    [0.9, 'succeeded'],
+    [1, 'expired'],
+  ])('gives an approved write as long again from the decision (%s hours: %s)', async (hours, outcome) => {
+    const { ask, runner } = open([refund(), 'Well.'], {
+      policy: () => Verdict.confirm({ expiresInMs: HOUR }),
+    });
+    const run = await ask();
+    travel(0.9 * HOUR);
+    await runner.approve(run.pending[0].id, { by: ann });
+    travel(hours * HOUR);
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual([outcome]);
+  });
+
+  it('is checked after a slow policy too', async () => {
+    const { ask, runner, deploy } = open([refund(), 'Well.']);
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    const slow = deploy({ policy: () => (travel(25 * HOUR), escalate()) });
+    expect(outcomes(await slow.resume(run.id, { actor: ann }))).toEqual(['expired']);
+  });
+});
+
+describe('onApproval', () => {
+  it('is told once the approval can be decided, and only once', async () => {
+    const seen: any[] = [];
+    const { ask, runner } = open([refund()], {
+      onApproval: async ({ id }) => seen.push(await runner.approval(id, { by: max })),
+    });
+    const run = await ask();
+    travel(HOUR);
+    await runner.admin.recover();
+    expect(seen).toEqual(run.pending);
+  });
+
+  it('is called again by a worker, ever more rarely, until it returns', async () => {
+    const onApproval = jest
+      .fn()
+      .mockRejectedValueOnce(new Error('smtp'))
+      .mockRejectedValueOnce(new Error('smtp'));
+    const { ask, runner, logger } = open([refund()], { onApproval });
+    expect((await ask()).status).toBe('awaiting_approval');
+    const callsAfter = async (ms) => (travel(ms), await runner.admin.recover(), onApproval.mock.calls.length);
+    expect([
+      await callsAfter(0),
+      await callsAfter(HOUR),
+      await callsAfter(HOUR / 2),
+      await callsAfter(HOUR),
+    ]).toEqual([1, 2, 2, 3]);
+    expect(await callsAfter(10 * HOUR)).toBe(3);
+    expect(logger.error).toHaveBeenCalledTimes(2);
+  });
+
+  it('holds up no decision while it is slow', async () => {
+    const [called, sent] = [latch<string>(), latch()];
+    const { ask, runner, shop } = open([refund(), 'Done.'], {
+      onApproval: ({ id }) => (called.release(id), sent.reached),
+    });
+    const asking = ask();
+    const { runId } = await runner.approve(await called.reached, { by: max });
+    await runner.resume(runId, { actor: ann });
+    sent.release();
+    await asking;
+    expect(shop.amounts).toEqual([50]);
+    expect((await runner.get(runId, { actor: ann })).status).toBe('completed');
+  });
+});
