@@ -53,6 +53,8 @@ export function readSignature(
     problems.push(...optionProblems('Arg', options));
     if (typeof name !== 'string' || name === '') {
       problems.push(`the @Arg of parameter ${index + 1} needs a name first, as in @Arg('orderId', { ... }).`);
+    } else if (args.some((arg) => arg.name === name)) {
+      problems.push(`two parameters are @Arg('${name}'). Give each its own name.`);
     }
     args.push({ ...options, name, designType: type });
     return { kind: 'arg', name, type: typeof options?.type === 'function' ? options.type : type };

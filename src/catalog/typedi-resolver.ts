@@ -3,6 +3,7 @@ import { Container, ContainerInstance, type Constructable, type ServiceMetadata 
 import type { Class } from '../domain/class';
 import { messageOf, ToolConfigError } from '../domain/errors';
 import type { Resolver } from './resolver';
+import { unseenWrite } from './unseen-write';
 
 /**
  * The default resolver: typedi's root container. A scoped container would rebuild every dependency for each caller,
@@ -79,8 +80,9 @@ function buildProblem(target: Class): string | undefined {
   const service = registrationOf(target)!;
   const { value } = service;
   try {
-    const holder = containerHolder(Container.get(target as Constructable<object>), new Set());
-    return holder && noMetadata(holder.constructor);
+    const instance = Container.get(target as Constructable<object>);
+    const holder = containerHolder(instance, new Set());
+    return holder ? noMetadata(holder.constructor) : unseenWrite(target, instance);
   } catch (error) {
     // typedi keeps an instance whose properties it failed to inject, and would hand it out next time.
     service.value = value;

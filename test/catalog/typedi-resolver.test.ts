@@ -1,4 +1,4 @@
-import { Tool, typediResolver } from 'toolgate';
+import { Tool, typediResolver, Write } from 'toolgate';
 import { Container, Inject, Service, Token } from 'typedi';
 import { catalogOf, description } from './catalog-of';
 
@@ -71,6 +71,19 @@ it('reports a constructor that throws, and a token with no value', () => {
   expect(check(Orders)).toThrow(/Orders can't be built: .*"mailer"/);
   // typedi keeps the half-built instance, and would hand it out the second time.
   expect(check(Orders)).toThrow(/Orders can't be built: .*"mailer"/);
+});
+
+it('refuses a stand-in whose write mark the listed class lacks', () => {
+  class Orders {
+    @Tool({ description }) sync() {}
+  }
+  class LiveOrders extends Orders {
+    @Write() override sync() {}
+  }
+  Container.set(Orders, new LiveOrders());
+  expect(check(Orders)).toThrow(/gives a LiveOrders, whose @Write on sync/);
+  Container.set(Orders, { sync() {} });
+  expect(check(Orders)).not.toThrow();
 });
 
 describe('without type metadata', () => {

@@ -71,7 +71,8 @@ export class Projection {
     if (isCollection(data)) return this.list(data, place);
     if (types.isBoxedPrimitive(data)) return this.of(data.valueOf(), undefined);
     if (!place && !hasToJson && !viewOf(Object.getPrototypeOf(value).constructor)) {
-      ordinaryPrototypes.add(Object.getPrototypeOf(value));
+      // A proxy of a Map is no Map, and must not speak for real ones.
+      if (!types.isProxy(value)) ordinaryPrototypes.add(Object.getPrototypeOf(value));
       return this.record(value);
     }
 

@@ -86,6 +86,11 @@ describe('any value can be sent', () => {
     ['a block-like object as data', [{ type: 'text', text: 'x' }], '[{"type":"text","text":"x"}]'],
   ])('sends %s', (_title, value, expected) => expect(text(value)).toBe(expected));
 
+  it('still reads Maps after it has met a proxy of one', () => {
+    const map = new Map([['a', 1]]);
+    expect(seen([new Proxy(map, {}), map])[1]).toEqual({ a: 1 });
+  });
+
   it('marks a cycle, and repeats what is only shared', () => {
     const shared = { n: 1 };
     const order: any = { a: shared, b: shared, lines: [] };
