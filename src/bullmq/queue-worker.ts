@@ -5,6 +5,9 @@ import type { ToolRunner } from '../runner/tool-runner';
 import { checkOptions, type QueueWorkerOptions } from './queue-options';
 import { RunQueue, type RunJob } from './run-queue';
 
+// A job delivered twice does no harm, so a dead worker's jobs need not wait out BullMQ's cautious minute.
+const QUICK_REDELIVERY = { lockDuration: 5000, stalledInterval: 2500 };
+
 /**
  * Works the runs on the queue, in place of `runner.startWorker()`, and does what `connectQueue` does too. `stop` sees any
  * write that has begun through, and hands the rest of each run to another worker.
@@ -37,7 +40,12 @@ export function startQueueWorker(runner: ToolRunner, options: QueueWorkerOptions
 
   let worker: Worker<RunJob>;
   try {
-    worker = new Worker<RunJob>(queue.name, (job) => work(job.data), { connection, prefix, concurrency });
+    worker = new Worker<RunJob>(queue.name, (job) => work(job.data), {
+      ...QUICK_REDELIVERY,
+      connection,
+      prefix,
+      concurrency,
+    });
   } catch (error) {
     void queue.stop();
     throw error;
