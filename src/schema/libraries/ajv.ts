@@ -40,7 +40,6 @@ export function compileMatcher(schema: Schema): Matcher {
     multipleOfPrecision: 9,
     meta: false,
     validateSchema: false,
-    addUsedSchema: false,
     logger: false,
     code: { optimize: false },
     formats,

@@ -1,0 +1,366 @@
+import { accepted, dtoWith, inputOf, offerToClaude, problems, schemaOf, wireOf } from './inputs';
+import { Transform, Type } from 'class-transformer';
+import * as v from 'class-validator';
+import { JsonSchema } from 'toolgate';
+
+class Card {
+  @v.Length(4, 4) last4!: string;
+}
+class Bank {
+  @v.Equals('bank') kind!: 'bank';
+  @v.IsIn(['SEPA', 'SWIFT']) network!: string;
+}
+class Cash {}
+const subTypes = [
+  { name: 'card', value: Card },
+  { name: 'bank', value: Bank },
+  { name: 'cash', value: Cash },
+];
+const payment = (keepDiscriminatorProperty = false) =>
+  Type(() => Object, { discriminator: { property: 'kind', subTypes }, keepDiscriminatorProperty });
+
+describe('a transform written for a query string', () => {
+  it.each([
+    ({ value }) => value === 'true',
+    ({ value }) => value !== 'false',
+    ({ value }) => value === '1',
+    ({ obj, key }) => obj[key] === 'true',
+    ({ value }) => value.toLowerCase() === 'true',
+    ({ value }) => ({ true: true, false: false })[typeof value === 'string' ? value : 'other'],
+  ])('leaves a JSON boolean as it is: %s', (transform) => {
+    const Dto = dtoWith(Transform(transform), v.IsBoolean());
+    expect([true, false].map((value) => accepted(Dto, { value }).value)).toEqual([true, false]);
+  });
+
+  it('is not confused with one that means to change a boolean', () => {
+    const Dto = dtoWith(
+      Transform(({ value }) => !value),
+      v.IsBoolean(),
+    );
+    expect([true, false].map((value) => accepted(Dto, { value }).value)).toEqual([false, true]);
+  });
+
+  it('leaves each boolean in a list as it is', () => {
+    const Dto = dtoWith(
+      Transform(({ value }) => value.map((item) => item === 'true')),
+      v.IsBoolean({ each: true }),
+    );
+    expect(accepted(Dto, { value: [true, false] }).value).toEqual([true, false]);
+  });
+
+  it('takes an array where it splits text, and an object where it parses JSON', () => {
+    const Split = dtoWith(
+      Transform(({ value }) => value.split(',').map((tag) => tag.trim())),
+      v.IsString({ each: true }),
+    );
+    expect(accepted(Split, { value: ['a ', 'b'] }).value).toEqual(['a', 'b']);
+    expect(accepted(Split, { value: [] }).value).toEqual([]);
+    const Parsed = dtoWith(
+      Transform(({ value }) => JSON.parse(value)),
+      v.IsObject(),
+    );
+    expect(accepted(Parsed, { value: { a: [1] } }).value).toEqual({ a: [1] });
+  });
+
+  it('loses nothing where it ignores all but text', () => {
+    const List = dtoWith(
+      Transform(({ value }) => (typeof value === 'string' ? value.split(',') : [])),
+      v.IsString({ each: true }),
+    );
+    expect(accepted(List, { value: ['a', 'b'] }).value).toEqual(['a', 'b']);
+    const Flag = dtoWith(
+      Transform(({ value }) => value === 'true' || undefined),
+      v.IsOptional(),
+      v.IsBoolean(),
+    );
+    expect(accepted(Flag, { value: true }).value).toBe(true);
+  });
+
+  it('never splits one item into two, and its own errors are not hidden', () => {
+    const Split = dtoWith(
+      Transform(({ value }) => value.split(',')),
+      v.IsString({ each: true }),
+    );
+    expect(() => inputOf(Split).check({ value: ['a,b'] })).toThrow('split is not a function');
+  });
+});
+
+describe('a discriminated union', () => {
+  const Dto = dtoWith(v.ValidateNested(), payment());
+
+  it("gives the chosen class, and leaves the model's input alone", async () => {
+    const raw = Object.freeze({ value: Object.freeze({ kind: 'card', last4: '1234' }) });
+    expect(accepted(Dto, raw).value).toStrictEqual(Object.assign(new Card(), { last4: '1234' }));
+    expect(accepted(dtoWith(payment(true)), raw).value.kind).toBe('card');
+    expect(accepted(Dto, { value: { kind: 'cash' } }).value).toBeInstanceOf(Cash);
+    expect(inputOf(Dto).strictness).toEqual({ possible: true, optional: 0, unions: 1 });
+    await offerToClaude(Dto);
+  });
+
+  it('reports the chosen branch only', () => {
+    expect(problems(Dto, { value: { kind: 'card', last4: 1 } })).toEqual(['value.last4 must be a string']);
+    expect(problems(Dto, { value: { kind: 'gold' } })).toEqual([
+      'value.kind must be one of "card", "bank", "cash"',
+    ]);
+    expect(problems(Dto, { value: {} })).toEqual([
+      'value.kind is required and must be one of "card", "bank", "cash"',
+    ]);
+  });
+
+  it('mends the case of the discriminator, and then of what is inside', () => {
+    const List = dtoWith(v.ValidateNested({ each: true }), payment());
+    expect(accepted(List, { value: [{ kind: 'Bank', network: 'sepa' }] }).value).toEqual([
+      { kind: 'bank', network: 'SEPA' },
+    ]);
+  });
+});
+
+describe('what class-validator lets through', () => {
+  it.each([undefined, [], [[]], null, 'x'])('@ValidateNested does not pass %j', (value) => {
+    expect(
+      problems(
+        dtoWith(
+          v.ValidateNested(),
+          Type(() => Card),
+        ),
+        { value },
+      )[0],
+    ).toMatch(/^value .*must be an object/);
+  });
+
+  it('a list of objects does not take a list of lists, and `each` does not take a scalar', () => {
+    expect(
+      problems(
+        dtoWith(
+          v.ValidateNested({ each: true }),
+          Type(() => Card),
+        ),
+        { value: [[]] },
+      ),
+    ).toEqual(['value[0] must be an object']);
+    expect(problems(dtoWith(v.IsString({ each: true })), { value: 'a' })).toEqual(['value must be an array']);
+  });
+
+  it('`each` on a single value does not make it a list', () => {
+    class Single {
+      @v.ValidateNested({ each: true }) card!: Card;
+      @v.IsObject() @v.ValidateNested({ each: true }) @Type(() => Card) other!: Card | null;
+    }
+    expect(accepted(Single, { card: { last4: '1234' }, other: { last4: '1234' } }).other).toBeInstanceOf(
+      Card,
+    );
+  });
+
+  it('null reaches only a field whose schema allows it', async () => {
+    class Nulls {
+      @v.IsOptional() @v.IsString() plain?: string;
+      @v.ValidateIf((_, value) => value !== null) @v.MinLength(2) guarded!: string | null;
+      @v.IsIn(['a', null]) listed!: 'a' | null;
+      @v.IsOptional() @v.IsInt() preset: number | null = null;
+      @JsonSchema({ type: ['string', 'null'] }) @v.IsOptional() @v.IsEmail() declared?: string | null;
+    }
+    const nulls = { guarded: null, listed: null, preset: null, declared: null };
+    expect(accepted(Nulls, nulls)).toEqual(nulls);
+    expect(problems(Nulls, { ...nulls, plain: null })).toEqual(['plain must be a string, not null']);
+    expect(schemaOf(Nulls)).toMatchObject({
+      required: ['guarded', 'listed'],
+      properties: { guarded: { type: ['string', 'null'], minLength: 2 } },
+    });
+    await offerToClaude(Nulls);
+  });
+
+  it("a subclass's rule replaces its parent's, in the schema too", () => {
+    class Parent {
+      @v.IsString() @v.MinLength(5) name!: string;
+    }
+    class Child extends Parent {
+      @v.MaxLength(9) override name: string = undefined as never;
+    }
+    expect(schemaOf(Child).properties.name).toEqual({ type: 'string', maxLength: 9 });
+    expect(v.validateSync(accepted(Child, { name: 'a' }))).toEqual([]);
+  });
+
+  it('a DTO with no rules works, and so does one with an undecorated field', () => {
+    class Mixed {
+      @v.IsString() name!: string;
+      setLater?: string;
+      source = 'assistant';
+    }
+    expect(accepted(Cash, {})).toBeInstanceOf(Cash);
+    const strictest = inputOf(Mixed, { validation: { whitelist: true, forbidNonWhitelisted: true } });
+    expect(accepted(strictest, { name: 'a' })).toEqual({ name: 'a', source: 'assistant' });
+    expect(problems(Mixed, { name: 'a', source: 'x' })[0]).toMatch(/^source is not a known property/);
+    expect(strictest.undecorated).toEqual(['Mixed.setLater']);
+  });
+
+  it('a value that makes a built-in rule throw is invalid', () => {
+    expect(problems(dtoWith(v.IsNumber({ maxDecimalPlaces: 2 })), { value: 1e-7 })).toEqual([
+      'value must have at most 2 decimal places',
+    ]);
+    expect(problems(dtoWith(v.IsNotEmptyObject()), { value: { hasOwnProperty: 1 } })).toHaveLength(1);
+  });
+
+  it('an integer too large to be exact is invalid', () => {
+    expect(problems(dtoWith(v.IsInt()), JSON.parse('{"value":9007199254740993}'))).toEqual([
+      'value must be at most 9007199254740991',
+    ]);
+  });
+
+  it('a pattern with a flag goes into the description', () => {
+    const Dto = dtoWith(v.Matches(/^abc$/i));
+    expect(wireOf(Dto).properties.value).toEqual({
+      type: 'string',
+      description: 'Must match the regular expression /^abc$/i, in any letter case.',
+    });
+    expect(accepted(Dto, { value: 'ABC' }).value).toBe('ABC');
+  });
+
+  it('a numeric enum takes its numbers only', () => {
+    enum Level {
+      Low,
+      High,
+    }
+    const Dto = dtoWith(v.IsEnum(Level));
+    expect(wireOf(Dto).properties.value).toEqual({ type: 'integer', enum: [0, 1] });
+    expect(problems(Dto, { value: 'Low' })).toEqual(['value must be one of 0, 1']);
+  });
+
+  it("an enum's letter case is mended only when that is unambiguous", () => {
+    const Dto = dtoWith(v.IsIn(['Mb', 'MB', 'kB']));
+    expect(accepted(Dto, { value: 'KB' }).value).toBe('kB');
+    expect(problems(Dto, { value: 'mb' })).toEqual(['value must be one of "Mb", "MB", "kB"']);
+  });
+});
+
+describe('dates', () => {
+  const forms = [
+    [v.IsDate()],
+    [Type(() => Date)],
+    [Type(() => Date), v.IsDate()],
+    [Transform(({ value }) => new Date(value)), v.IsDate()],
+  ];
+
+  it.each(forms.map((form) => [form]))('reach the handler as a Date (%#)', (decorators) => {
+    const Dto = dtoWith(...decorators);
+    expect(accepted(Dto, { value: '2030-02-28T10:00:00+01:00' }).value).toEqual(
+      new Date('2030-02-28T09:00:00Z'),
+    );
+    expect(accepted(Dto, { value: '2028-02-29' }).value).toEqual(new Date('2028-02-29T00:00:00Z'));
+    for (const value of [
+      true,
+      0,
+      '2030-02-30',
+      '2030-02-30T00:00:00Z',
+      '2030-02-28T10:00:00',
+      '03/04/2030',
+    ]) {
+      expect(problems(Dto, { value })[0]).toMatch(/^value must be a real date and time/);
+    }
+  });
+
+  it('are held to a limit that moves, which the schema does not state', () => {
+    const Dto = dtoWith(v.MinDate(() => new Date()));
+    expect(wireOf(Dto).properties.value.description).not.toMatch(/\d/);
+    expect(problems(Dto, { value: '2001-01-01' })[0]).toMatch(/^value must not be before 20\d\d-/);
+  });
+});
+
+describe("the app's own rules", () => {
+  @v.ValidatorConstraint({ name: 'isFree' })
+  class IsFree implements v.ValidatorConstraintInterface {
+    async validate(name: string) {
+      if (name === 'boom') throw new Error('The database is down');
+      return name !== 'taken';
+    }
+    defaultMessage() {
+      return '$property is already in use';
+    }
+  }
+
+  it('are awaited, even when not marked as async', async () => {
+    const spec = inputOf(dtoWith(v.IsString({ each: true }), v.Validate(IsFree, { each: true })));
+    expect(await spec.check({ value: ['free'] })).toMatchObject({ ok: true });
+    expect(await spec.check({ value: ['free', 'taken'] })).toEqual({
+      ok: false,
+      problems: ['value[1]: value is already in use'],
+    });
+    await expect(spec.check({ value: ['boom'] })).rejects.toThrow('The database is down');
+    expect(wireOf(spec).properties.value.items.description).toBe(
+      'Must pass the check "isFree", which fails with: value is already in use.',
+    );
+  });
+
+  it("come from the app's container, even one set after start-up", async () => {
+    const spec = inputOf(dtoWith(v.IsString(), v.Validate(IsFree)));
+    v.useContainer({ get: () => ({ validate: () => false }) });
+    try {
+      expect(problems(spec, { value: 'free' })).toEqual(['value must pass the check "isFree"']);
+    } finally {
+      v.useContainer(undefined as never);
+    }
+  });
+
+  it('see the whole object, and keep their own messages', () => {
+    const after = v.ValidateBy(
+      { name: 'after', validator: { validate: (to, args) => to > (args!.object as Range).from } },
+      { message: '$value is too early' },
+    );
+    class Range {
+      @v.Min(0, { message: 'no negatives, please' }) from!: number;
+      @after to!: number;
+    }
+    expect(problems(Range, { from: -1, to: -2 })).toEqual([
+      'from: no negatives, please',
+      'to: -2 is too early',
+    ]);
+  });
+
+  it('never see an input of the wrong structure', () => {
+    const validate = jest.fn(() => true);
+    problems(dtoWith(v.IsString(), v.ValidateBy({ name: 'spy', validator: { validate } })), {
+      value: 'a',
+      other: 1,
+    });
+    expect(validate).not.toHaveBeenCalled();
+  });
+});
+
+describe('hostile or huge input', () => {
+  const Free = dtoWith(v.IsObject());
+
+  it('keeps keys named like members of Object as plain data', () => {
+    const value = { constructor: 'x', toString: 1, then: 2 };
+    expect({ ...accepted(Free, { value }).value }).toEqual(value);
+  });
+
+  it.each(['{"__proto__":{"admin":true}}', '{"constructor":{"prototype":{"admin":true}}}'])(
+    'refuses %s',
+    (json) => {
+      expect(problems(Free, { value: JSON.parse(json) })[0]).toMatch(/is a reserved name/);
+      expect(problems(Free, JSON.parse(json))[0]).toMatch(/is a reserved name/);
+    },
+  );
+
+  it('shares no object with the handler', () => {
+    const raw = { value: { list: [{}] } };
+    expect(accepted(Free, raw).value.list[0]).not.toBe(raw.value.list[0]);
+  });
+
+  it.each([null, 'text', [], 1, undefined])('refuses %j as the whole input', (raw) => {
+    expect(problems(Free, raw)[0]).toMatch(/^The input must be an object/);
+  });
+
+  it('takes 64 levels of nesting, and refuses more', () => {
+    const nested = (depth: number) => JSON.parse(`${'{"value":'.repeat(depth)}1${'}'.repeat(depth)}`);
+    expect(accepted(Free, nested(64))).toEqual(nested(64));
+    for (const depth of [65, 100_000])
+      expect(problems(Free, nested(depth))).toEqual(['value must not be nested more than 64 levels deep']);
+  });
+
+  it('gets problems that are few, short and printable', () => {
+    const many = problems(dtoWith(v.IsInt({ each: true })), { value: Array(5000).fill('x') });
+    expect([many.length, many.at(-1)]).toEqual([21, 'and 4980 more']);
+    const [long] = problems(Free, { value: {}, [`\u202e${'k'.repeat(100_000)}`]: 1 });
+    expect(long).toMatch(/^\["<U\+202E>k{100,150}… is not a known property/);
+  });
+});
