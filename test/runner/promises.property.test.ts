@@ -46,7 +46,7 @@ it('never sends a request that the API refuses, and runs no write without its ve
       let [turn, appends] = [0, 0];
 
       const script = () => {
-        const { calls = [], ending = 'as usual' } = replies[turn++] ?? {};
+        const { calls, ending } = replies.at(turn++) ?? { calls: [], ending: 'as usual' };
         if (ending === 'api error') return { error: { status: 500 } };
         if (ending === 'abort') abort.abort();
         const blocks = calls.map((each) => {
