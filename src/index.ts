@@ -44,3 +44,4 @@ export { ToolRunner } from './runner/tool-runner';
 export type { Worker, WorkerOptions } from './runner/worker';
 export { Describe } from '../decorators/describe';
 export { JsonSchema } from '../decorators/json-schema';
+export { printable } from './domain/printable';

@@ -1,7 +1,13 @@
 // Controls, format characters (bidirectional marks among them), lone surrogates, line separators and blank fillers.
 const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-/** Makes text safe for a terminal, a log line or a person's eyes: what would hide, move or reorder text is spelled out. */
+/**
+ * Spells out the characters that would hide, move or reorder text, for a terminal, a log line or your own approval prompt.
+ * It does not escape HTML.
+ *
+ * @example
+ * console.log(printable(approval.summary)); // Refund 5<U+202E>00
+ */
 export function printable(text: string): string {
   return text.replace(
     HIDDEN,
