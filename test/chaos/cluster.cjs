@@ -48,7 +48,7 @@ class Cluster {
       { at: pick(KILL_POINTS), signal: 'SIGKILL' },
       { at: pick(ERROR_POINTS), error: 'The connection was lost.' },
     ]);
-    if (!trap) return void (await replica.kill());
+    if (!trap) return replica.kill();
     const { sprung } = await replica.trap(trap).catch(() => ({}));
     if (trap.error) void sprung?.then(() => this.harm['injected store errors']++);
   }
