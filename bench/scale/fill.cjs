@@ -38,11 +38,16 @@ function audienceOf(nth, count) {
   ][nth % 4];
 }
 
+function withoutSyncs(url) {
+  const address = new URL(url);
+  address.searchParams.set('options', `${address.searchParams.get('options')} -c synchronous_commit=off`);
+  return address.href;
+}
+
 /** Stores `size` copies of the samples, a tenth of them open. Only this connection skips the wait for the disk. */
 async function fill(database, size, ledger) {
   const db = database.sqlite && new Database(database.sqlite);
-  const pool = !db && new Pool({ connectionString: database.postgres, max: 2 });
-  if (pool) pool.on('connect', (client) => void client.query('set synchronous_commit = off'));
+  const pool = !db && new Pool({ connectionString: withoutSyncs(database.postgres), max: 2 });
   const store = db ? sqliteStore(db) : postgresStore(pool);
   await store.now();
   db?.exec('pragma synchronous = off');

@@ -19,7 +19,7 @@ const recover = (count) => async (runner) => {
 
 const WORK = [
   {
-    name: 'Inbox page; a fifth of all approvals are mine',
+    name: 'Inbox page; about a quarter are mine',
     timed: page({ by: { ...MANAGER, tenant: 'busy' } }, PAGE),
   },
   { name: 'Inbox page; 20 are mine, the rest are others’', timed: page({ by: MANAGER }, PAGE) },
