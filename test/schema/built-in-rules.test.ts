@@ -3,7 +3,7 @@ import * as validator from 'class-validator';
 
 const v = validator as any;
 
-/** These add no rule of their own, and the other suites cover each. */
+/** These add no rule of their own. */
 const NOT_RULES = [
   'Allow',
   'IsOptional',

@@ -2,14 +2,13 @@ import type { Json } from '../../domain/json';
 import { isUnicodePattern } from '../json-schema/adopt';
 import type { Node } from '../json-schema/node';
 import { listed } from '../json-schema/requirements';
-import type { Rule } from '../libraries/class-validator';
-import type { ScalarKind } from './dto';
+
 import { TEXT_RULES } from './text-rules';
 
 /** What one of class-validator's own rules says of a value. */
 export interface Meaning {
   /** The only kind of value that can pass. */
-  readonly kind?: ScalarKind | 'array' | 'object';
+  readonly kind?: 'string' | 'number' | 'integer' | 'boolean' | 'date' | 'array' | 'object';
   readonly values?: readonly Json[];
   readonly instanceOf?: unknown;
   /** Each applies only to a value of the type that it is for. */
@@ -159,17 +158,8 @@ const RULES: Record<string, (...constraints: never[]) => Meaning> = {
   arrayNotContains: (values: unknown[]) => array({}, `not include any of ${listed(values)}`),
 };
 
-const meanings = new WeakMap<Rule, Meaning | undefined>();
-
 /** Undefined for the app's own rules. */
-export function meaningOf(rule: Rule): Meaning | undefined {
-  if (!meanings.has(rule)) meanings.set(rule, rule.inline ? lookUp(rule) : undefined);
-  return meanings.get(rule);
-}
-
-function lookUp(rule: Rule): Meaning | undefined {
-  const { name } = rule;
-  const constraints = rule.constraints ?? [];
+export function meaningOf(name: string, constraints: readonly unknown[] = []): Meaning | undefined {
   try {
     if (Object.hasOwn(TEXT_RULES, name)) return text({}, `be ${TEXT_RULES[name]}${detail(...constraints)}`);
     return Object.hasOwn(RULES, name) ? RULES[name]?.(...(constraints as never[])) : undefined;

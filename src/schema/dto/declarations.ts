@@ -1,9 +1,9 @@
 import type { ValidatorOptions } from 'class-validator';
 import type { Class } from '../../domain/class';
-import { noRules, type PropertyRules } from '../libraries/class-validator';
+import { hasRules, noRules, type PropertyRules } from '../libraries/class-validator';
 import { designTypeOf, type DesignType } from '../libraries/design-type';
 import { transformedProperties, transformsOf, type PropertyTransforms } from '../libraries/input-transforms';
-import type { SwaggerProperty } from '../libraries/swagger';
+import { swaggerPropertiesOf, type SwaggerProperty } from '../libraries/swagger';
 import { lineageOf } from '../lineage';
 
 /** What each library recorded of one property. */
@@ -16,6 +16,11 @@ export interface Declaration {
   /** A method, or a getter with no setter. */
   readonly computed: boolean;
   readonly accessor: boolean;
+}
+
+/** False for a class with no decorated property, such as a decimal or an id. */
+export function isDto(type: Class): boolean {
+  return hasRules(type) || transformedProperties(type).length > 0 || swaggerPropertiesOf(type).size > 0;
 }
 
 /** Every property that has a decorator of any kind. */

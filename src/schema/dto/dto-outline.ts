@@ -1,7 +1,6 @@
 import { schemaOutline } from '../json-schema/schema-outline';
 import { isSteadyDefault } from '../json-schema/steady-default';
 import type { Rule } from '../libraries/class-validator';
-import { meaningOf } from './built-in-rules';
 import { reachesItself, type Dto, type Property, type ValueType } from './dto';
 
 const sorted = (parts: readonly unknown[]): string[] => parts.map((part) => JSON.stringify(part)).sort();
@@ -39,7 +38,7 @@ function typeOutline(type: ValueType, recursive: Dto[]): unknown {
 
 /** A constraint class may be renamed, so only an inline rule's name counts. */
 function ruleOutline(rule: Rule): unknown {
-  const values = meaningOf(rule)?.values;
+  const values = rule.meaning?.values;
   return [
     rule.inline && rule.name,
     rule.each,

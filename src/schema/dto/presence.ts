@@ -1,6 +1,5 @@
 import type { ValidatorOptions } from 'class-validator';
 import type { Condition, PropertyRules } from '../libraries/class-validator';
-import { meaningOf } from './built-in-rules';
 
 export interface Presence {
   /** The rules are skipped, at least sometimes, when the value is missing. */
@@ -28,7 +27,7 @@ export function presenceOf(
   const onlyNull = conditions.some(
     (condition) => skips(condition, name, null) && !skips(condition, name, undefined),
   );
-  const listsNull = rules.some((rule) => !rule.each && meaningOf(rule)?.values?.includes(null));
+  const listsNull = rules.some((rule) => !rule.each && rule.meaning?.values?.includes(null));
   return {
     conditional,
     invitesNull: onlyNull || listsNull,

@@ -31,12 +31,6 @@ export function reflectDto(rootType: Class, validation: ValidatorOptions, args?:
   const problems: string[] = [];
   const undecorated: string[] = [];
 
-  function isDto(type: Class): boolean {
-    return (
-      all.has(type) || declarationsOf(type, rulesOf(type, validation), swaggerPropertiesOf(type)).size > 0
-    );
-  }
-
   function dtoOf(type: Class, origin?: ArgsOrigin): Dto {
     const known = all.get(type);
     if (known) return known;
@@ -75,9 +69,7 @@ export function reflectDto(rootType: Class, validation: ValidatorOptions, args?:
         complain(`shares the name "${key}" with another property. Give each its own @Expose({ name }).`);
       keys.add(key);
       const fixes = origin ? argFixes(name) : PROPERTY_FIXES;
-      dto.properties.push(
-        reflectProperty(declaration, { initial, options, fixes, classes: { isDto, dtoOf }, complain }),
-      );
+      dto.properties.push(reflectProperty(declaration, { initial, options, fixes, dtoOf, complain }));
     }
 
     const supplied = new Set(dto.properties.map(({ name }) => name));

@@ -6,12 +6,11 @@ import { allowsNull, choicesOf, typesOf, type Node } from '../json-schema/node';
 import { isSteadyDefault } from '../json-schema/steady-default';
 import type { PropertyRules } from '../libraries/class-validator';
 import { adviceOn, type Fixes } from './advice';
-import { meaningOf } from './built-in-rules';
 import type { Declaration } from './declarations';
 import type { Property, ValueType } from './dto';
 import { jsonTypeFor } from './dto-schema';
 import { presenceOf } from './presence';
-import { classNamedBy, documentedValues, isAppClass, settleType, type Classes } from './settle-type';
+import { classNamedBy, documentedValues, isAppClass, settleType, type DtoOf } from './settle-type';
 import { passesBuiltIns } from './validate';
 
 export interface Surroundings {
@@ -19,7 +18,7 @@ export interface Surroundings {
   readonly initial: readonly [unknown, unknown];
   readonly options: ValidatorOptions;
   readonly fixes: Fixes;
-  readonly classes: Classes;
+  readonly dtoOf: DtoOf;
   readonly complain: (problem: string) => void;
 }
 
@@ -44,7 +43,7 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
   const presence = presenceOf(name, rules, surroundings.options);
   const named = transforms.type && classNamedBy(transforms.type)?.type;
   const castName = typeof named === 'function' ? named.name : '';
-  const unruled = rules.rules.every((rule) => meaningOf(rule)?.passesMissing);
+  const unruled = rules.rules.every((rule) => rule.meaning?.passesMissing);
   const switchedOff = !rules.listed && rules.dormant.length > 0;
   const documentedOptional = hint.required === false || hint.selfRequired === false;
   const takesNull = presence.skipsNull || rules.rules.length === 0;
@@ -75,12 +74,12 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
 function typeOf(
   declaration: Declaration,
   declared: Node | undefined,
-  { initial, fixes, classes, complain }: Surroundings,
+  { initial, fixes, dtoOf, complain }: Surroundings,
 ): { type: ValueType; replaced: boolean } {
   const { rules, transforms, hint, design } = declaration;
   const type = settleType(
     { rules, transformer: transforms.type, hint, design: design.type, initial: initial[0] },
-    classes,
+    dtoOf,
   );
   const declaredTypes =
     declared && (choicesOf(declared) ? [] : typesOf(declared)?.filter((name) => name !== 'null'));

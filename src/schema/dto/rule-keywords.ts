@@ -1,7 +1,6 @@
 import { withSentences, type Node } from '../json-schema/node';
 import { requirementOf, sentenceOf } from '../json-schema/requirements';
 import type { Rule } from '../libraries/class-validator';
-import { meaningOf } from './built-in-rules';
 import type { Property } from './dto';
 import { customSentence, requirementsOf } from './rule-words';
 
@@ -29,7 +28,7 @@ function constrained(base: Node, rules: Rule[], key: string, conditional: boolea
   const node = { ...base };
   const sentences: string[] = [];
   for (const rule of rules) {
-    const meaning = meaningOf(rule);
+    const { meaning } = rule;
     if (conditional || rule.condition) {
       const said = meaning
         ? meaning.values && node.enum
@@ -38,10 +37,12 @@ function constrained(base: Node, rules: Rule[], key: string, conditional: boolea
         : [customSentence(rule, key)];
       sentences.push(...said.map((sentence) => sentence.replace(/^Must/, 'Where it applies, must')));
     } else if (meaning) {
-      const unsaid = Object.entries(meaning.keywords ?? {}).map(([keyword, value]) =>
-        addKeyword(node, keyword, value),
-      );
-      sentences.push(...[...unsaid, meaning.words].filter((words) => words !== undefined).map(sentenceOf));
+      const { keywords = {}, words } = meaning;
+      for (const keyword of Object.keys(keywords)) {
+        const unsaid = addKeyword(node, keyword, keywords[keyword]);
+        if (unsaid) sentences.push(sentenceOf(unsaid));
+      }
+      if (words) sentences.push(sentenceOf(words));
     } else sentences.push(customSentence(rule, key));
   }
   return withSentences(node, sentences);

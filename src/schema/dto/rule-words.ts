@@ -1,7 +1,7 @@
 import type { ValidationArguments } from 'class-validator';
 import { listed, requirementOf } from '../json-schema/requirements';
 import { messageOfRule, type Rule } from '../libraries/class-validator';
-import { meaningOf, type Meaning } from './built-in-rules';
+import type { Meaning } from './built-in-rules';
 
 /** All that a built-in rule asks for, as words that follow "must". */
 export function requirementsOf({ values, keywords = {}, words }: Meaning): string[] {
@@ -14,7 +14,7 @@ export function requirementsOf({ values, keywords = {}, words }: Meaning): strin
 
 /** Follows the field's path in a problem. The app's own message wins. */
 export function failureOf(rule: Rule, args: ValidationArguments): string {
-  const meaning = meaningOf(rule);
+  const { meaning } = rule;
   if (meaning && !rule.message) {
     return `${args.value === undefined ? ' is required and' : ''} must ${meaning.failure ?? requirementsOf(meaning).join(' and ')}`;
   }

@@ -3,7 +3,8 @@ import type { Class } from '../../domain/class';
 import type { Json } from '../../domain/json';
 import type { PropertyRules, Rule } from '../libraries/class-validator';
 import type { SwaggerProperty } from '../libraries/swagger';
-import { enumValues, meaningOf } from './built-in-rules';
+import { enumValues, type Meaning } from './built-in-rules';
+import { isDto } from './declarations';
 import type { Dto, ValueType } from './dto';
 
 /** All that is known of a property's type, from the most trusted source to the least. */
@@ -29,11 +30,7 @@ export type Unsettled =
 
 type Settled = ValueType | Unsettled;
 
-export interface Classes {
-  /** False for a class with no decorated property, such as a decimal or an id. */
-  readonly isDto: (type: Class) => boolean;
-  readonly dtoOf: (type: Class) => Dto;
-}
+export type DtoOf = (type: Class) => Dto;
 
 const NAMED: Record<string, ValueType['kind']> = {
   String: 'string',
@@ -84,12 +81,12 @@ export function classNamedBy({ typeFunction, reflectedType }: TypeMetadata): { t
   }
 }
 
-export function settleType(clues: Clues, classes: Classes): Settled {
+export function settleType(clues: Clues, dtoOf: DtoOf): Settled {
   const hint = unwrapped(clues.hint);
   const container = containerOf(clues, hint);
-  if (!container) return settleSingle(clues, hint, () => true, classes);
+  if (!container) return settleSingle(clues, hint, () => true, dtoOf);
   const misplaced = clues.rules.rules.find((rule) => {
-    const { kind, values } = meaningOf(rule) ?? {};
+    const { kind, values } = rule.meaning ?? {};
     return (
       !rule.each &&
       !rule.condition &&
@@ -107,13 +104,13 @@ export function settleType(clues: Clues, classes: Classes): Settled {
     initial: Array.isArray(clues.initial) ? (clues.initial[0] as unknown) : undefined,
   };
   const ofLists =
-    itemHint.items ?? clues.rules.rules.some((rule) => rule.each && meaningOf(rule)?.kind === 'array');
+    itemHint.items ?? clues.rules.rules.some((rule) => rule.each && rule.meaning?.kind === 'array');
   const item = ofLists
     ? listOf(
         'array',
-        settleSingle(itemClues, unwrapped(itemHint.items ?? itemHint), () => false, classes),
+        settleSingle(itemClues, unwrapped(itemHint.items ?? itemHint), () => false, dtoOf),
       )
-    : settleSingle(itemClues, itemHint, (rule) => rule.each, classes);
+    : settleSingle(itemClues, itemHint, (rule) => rule.each, dtoOf);
   return listOf(container, item);
 }
 
@@ -137,14 +134,12 @@ function containerOf(
   hint: SwaggerProperty,
 ): 'array' | 'set' | 'map' | undefined {
   const all = [...rules.rules, ...rules.dormant];
-  if (all.some((rule) => !rule.each && meaningOf(rule)?.kind === 'array')) return 'array';
+  if (all.some((rule) => !rule.each && rule.meaning?.kind === 'array')) return 'array';
   const declared =
     lookUp(CONTAINERS, design) ?? lookUp(CONTAINERS, hint.type) ?? (hint.isArray ? 'array' : undefined);
   if (declared) return declared;
   // `each` is harmless on a single value, and often written there.
-  const ruledSingle = rules.rules.some(
-    (rule) => !rule.each && (meaningOf(rule)?.kind ?? meaningOf(rule)?.values),
-  );
+  const ruledSingle = rules.rules.some((rule) => !rule.each && (rule.meaning?.kind ?? rule.meaning?.values));
   if (ruledSingle || lookUp(NAMED, design) || isAppClass(design)) return undefined;
   const initialKind = lookUp(CONTAINERS, (initial as object | undefined)?.constructor);
   return initialKind ?? (rules.nested?.each || all.some((rule) => rule.each) ? 'array' : undefined);
@@ -154,7 +149,7 @@ function settleSingle(
   clues: Clues,
   hint: SwaggerProperty,
   concerns: (rule: Rule) => boolean,
-  classes: Classes,
+  dtoOf: DtoOf,
 ): Settled {
   const { rules, transformer } = clues;
   const firm = rules.rules.filter((rule) => concerns(rule) && !rule.condition);
@@ -167,7 +162,7 @@ function settleSingle(
     const variants = new Map<string, Dto>();
     for (const { name, value } of discriminator.subTypes) {
       if (!value) return { kind: 'unsettled', why: 'undefined-type' };
-      variants.set(name, classes.dtoOf(value));
+      variants.set(name, dtoOf(value));
     }
     return {
       kind: 'union',
@@ -180,7 +175,7 @@ function settleSingle(
   if (transformer?.typeFunction && named.type === undefined)
     return { kind: 'unsettled', why: 'undefined-type' };
 
-  const instanceOf = firm.map((rule) => meaningOf(rule)?.instanceOf);
+  const instanceOf = firm.map((rule) => rule.meaning?.instanceOf);
   const candidates = [
     named.type,
     ...instanceOf,
@@ -190,7 +185,7 @@ function settleSingle(
     clues.initial?.constructor,
   ];
   const found = candidates.reduce<Settled | undefined>(
-    (settled, candidate) => settled ?? typeNamed(candidate, classes),
+    (settled, candidate) => settled ?? typeNamed(candidate, dtoOf),
     undefined,
   );
   if (found?.kind === 'dto') return found;
@@ -204,15 +199,15 @@ export function documentedValues(hint: SwaggerProperty): Json[] | undefined {
   return values ? enumValues(values) : undefined;
 }
 
-function typeNamed(type: unknown, classes: Classes): Settled | undefined {
+function typeNamed(type: unknown, dtoOf: DtoOf): Settled | undefined {
   // swc gives an imported enum's own object as the design type.
   if (typeof type === 'object' && type) return { kind: 'enum', values: enumValues(type) };
   if (!isAppClass(type)) {
     const kind = lookUp(NAMED, type);
     return kind && ({ kind } as ValueType);
   }
-  return classes.isDto(type)
-    ? { kind: 'dto', dto: classes.dtoOf(type) }
+  return isDto(type)
+    ? { kind: 'dto', dto: dtoOf(type) }
     : { kind: 'unsettled', why: 'bare-class', detail: type.name };
 }
 
@@ -220,29 +215,29 @@ const decoratorOf = ({ name }: Rule): string => `@${name.charAt(0).toUpperCase()
 const family = (kind: string): string => (kind === 'integer' ? 'number' : kind);
 
 function typeFromRules(rules: Rule[]): Settled | undefined {
-  const typed = rules.filter((rule) => meaningOf(rule)?.kind);
-  const kinds = typed
-    .map((rule) => meaningOf(rule)?.kind ?? 'any')
-    .filter((kind, _, all) => kind !== 'object' || !all.includes('date'));
-  const [kind] = kinds;
-  const lists = rules.flatMap((rule) => (meaningOf(rule)?.values ? [meaningOf(rule)?.values ?? []] : []));
-  const values = lists[0]?.filter(
-    (value) =>
-      value !== null &&
-      lists.every((list) => list.includes(value)) &&
-      (!kind || typeof value === family(kind)),
-  );
-  if (values?.length === 0 || kinds.some((other) => family(other) !== family(kind ?? other))) {
-    const clashing = rules.filter((rule) => typed.includes(rule) || meaningOf(rule)?.values);
+  let kind: Meaning['kind'];
+  let values: readonly Json[] | undefined;
+  let clash = false;
+  for (const { meaning } of rules) {
+    const listed = meaning?.values;
+    if (listed) values = values?.filter((value) => listed.includes(value)) ?? listed;
+    const next = meaning?.kind;
+    if (!next || (next === 'object' && kind === 'date')) continue;
+    clash ||= kind !== undefined && family(kind) !== family(next) && !(kind === 'object' && next === 'date');
+    if (kind !== 'integer') kind = next;
+  }
+  values = values?.filter((value) => value !== null && (!kind || typeof value === family(kind)));
+  if (clash || values?.length === 0) {
+    const clashing = rules.filter(({ meaning }) => meaning?.kind ?? meaning?.values);
     return { kind: 'unsettled', why: 'conflict', detail: clashing.map(decoratorOf).join(' and ') };
   }
   if (values) return { kind: 'enum', values: [...new Set(values)] };
-  return kind && kind !== 'array' ? { kind: kinds.includes('integer') ? 'integer' : kind } : undefined;
+  return kind && kind !== 'array' ? { kind } : undefined;
 }
 
 /** `@Type(() => Date)` under a rule for strings makes a value that the rule then refuses. */
 function castConflict(ruled: Settled, cast: unknown, rules: Rule[]): Unsettled | undefined {
-  const rule = rules.find((candidate) => meaningOf(candidate)?.kind);
+  const rule = rules.find((candidate) => candidate.meaning?.kind);
   if (!rule || ruled.kind !== 'string' || !/^(Date|Number|Boolean)$/.test(nameOf(cast))) return undefined;
   return {
     kind: 'unsettled',

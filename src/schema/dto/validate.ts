@@ -2,7 +2,6 @@ import type { ValidationArguments, ValidatorOptions } from 'class-validator';
 import type { Class } from '../../domain/class';
 import type { Problem } from '../check/problems';
 import { rulesOf, type PropertyRules, type Rule } from '../libraries/class-validator';
-import { meaningOf } from './built-in-rules';
 import { dtosIn, type Dto } from './dto';
 import { failureOf } from './rule-words';
 
@@ -10,9 +9,14 @@ interface Step {
   readonly name: string;
   readonly key: string;
   readonly rules: PropertyRules;
-  readonly checks: readonly { readonly rule: Rule; readonly builtIn: boolean }[];
+
   /** A class's rules hold wherever it is used, with or without `@ValidateNested`. */
   readonly descends: boolean;
+}
+
+interface Plan {
+  readonly targetName: string;
+  readonly steps: readonly Step[];
 }
 
 interface Pass {
@@ -30,19 +34,23 @@ export interface Validator {
 
 /** Does what class-validator's `validate` does, from a plan made once for each class. */
 export function validatorOf(dtos: ReadonlyMap<Class, Dto>, options: ValidatorOptions): Validator {
-  const plans = new Map<unknown, readonly Step[]>();
+  const plans = new Map<object, Plan | undefined>();
   const skipsUndefined = options.skipMissingProperties || options.skipUndefinedProperties;
   const skipsNull = options.skipMissingProperties || options.skipNullProperties;
 
-  function planFor(type: Class): readonly Step[] {
-    let plan = plans.get(type);
-    if (!plan)
-      plans.set(type, (plan = planOf(dtos.get(type) ?? { properties: [], rules: rulesOf(type, options) })));
-    return plan;
+  /** Undefined for what is no DTO. A transform may produce one that reflection never met. */
+  function planFor(prototype: object): Plan | undefined {
+    const known = plans.get(prototype);
+    if (known || plans.has(prototype)) return known;
+    const type = (prototype as { constructor?: Class }).constructor;
+    if (type?.prototype !== prototype) return undefined;
+    const steps = stepsOf(dtos.get(type) ?? { properties: [], rules: rulesOf(type, options) });
+    plans.set(prototype, steps.length > 0 || dtos.has(type) ? { targetName: type.name, steps } : undefined);
+    return plans.get(prototype);
   }
 
-  function visitObject(object: object, type: Class, pass: Pass): void {
-    for (const step of planFor(type)) {
+  function visitObject(object: object, { targetName, steps }: Plan, pass: Pass): void {
+    for (const step of steps) {
       const { optional, conditions } = step.rules;
       const value = (object as Record<string, unknown>)[step.name];
       if (optional && (value === undefined || value === null)) continue;
@@ -50,37 +58,26 @@ export function validatorOf(dtos: ReadonlyMap<Class, Dto>, options: ValidatorOpt
       if (conditions.length > 0 && !conditions.every((condition) => condition(object, value))) continue;
       const skipped = value === undefined ? skipsUndefined : value === null && skipsNull;
       pass.at.push(step.key);
-      for (const { rule, builtIn } of step.checks) {
-        if ((skipped && !rule.evenIfMissing) || (pass.partial && (!builtIn || rule.condition))) continue;
+      const enough = options.stopAtFirstError ? pass.problems.length + 1 : Infinity;
+      for (const rule of step.rules.rules) {
+        if (pass.problems.length >= enough) break;
+        if ((skipped && !rule.evenIfMissing) || (pass.partial && (!rule.meaning || rule.condition))) continue;
         if (rule.condition && !rule.condition(object, value)) continue;
-        apply(
-          rule,
-          builtIn,
-          { targetName: type.name, property: step.name, object, value, constraints: rule.constraints },
-          pass,
-        );
+        apply(rule, { targetName, property: step.name, object, value, constraints: rule.constraints }, pass);
       }
-      if (step.descends && !skipped) visitNested(value, step.rules.nested !== undefined, pass);
+      if (step.descends && !skipped && pass.problems.length < enough)
+        visitNested(value, step.rules.nested !== undefined, pass);
       pass.at.pop();
     }
   }
 
   function visitNested(value: unknown, demanded: boolean, pass: Pass): void {
     if (value === undefined) return;
-    if (isCollection(value)) {
-      for (const [step, item] of entriesOf(value)) {
-        pass.at.push(step);
-        visitNested(item, demanded, pass);
-        pass.at.pop();
-      }
-      return;
-    }
-    const type =
-      typeof value === 'object' && value
-        ? (Object.getPrototypeOf(value) as { constructor: Class } | null)?.constructor
-        : undefined;
-    if (type && (dtos.has(type) || planFor(type).length > 0)) visitObject(value as object, type, pass);
-    else if (demanded && !(type && options.forbidUnknownValues === false)) {
+    const isObject = typeof value === 'object' && value !== null;
+    const plan = isObject && planFor((Object.getPrototypeOf(value) as object | null) ?? Object.prototype);
+    if (plan) visitObject(value, plan, pass);
+    else if (isCollection(value)) eachItem(value, pass, (item) => visitNested(item, demanded, pass));
+    else if (demanded && !(isObject && options.forbidUnknownValues === false)) {
       pass.problems.push({ at: [...pass.at], text: ' must be an object of the declared kind' });
     }
   }
@@ -111,15 +108,15 @@ export function validatorOf(dtos: ReadonlyMap<Class, Dto>, options: ValidatorOpt
   };
 }
 
-function planOf({ properties, rules }: Pick<Dto, 'properties' | 'rules'>): Step[] {
+function stepsOf({ properties, rules }: Pick<Dto, 'properties' | 'rules'>): Step[] {
   const supplied = new Map(properties.map((property) => [property.name, property]));
   return [...new Set([...supplied.keys(), ...rules.keys()])].flatMap((name) => {
     const property = supplied.get(name);
     const own = property?.rules ?? rules.get(name);
     if (!own) return [];
-    const checks = own.rules.toReversed().map((rule) => ({ rule, builtIn: meaningOf(rule) !== undefined }));
+
     const descends = own.nested !== undefined || (property !== undefined && dtosIn(property.type).length > 0);
-    return { name, key: property?.key ?? name, rules: own, checks, descends };
+    return { name, key: property?.key ?? name, rules: own, descends };
   });
 }
 
@@ -128,34 +125,41 @@ type Collection = unknown[] | Set<unknown> | Map<unknown, unknown>;
 const isCollection = (value: unknown): value is Collection =>
   Array.isArray(value) || value instanceof Set || value instanceof Map;
 
-function entriesOf(collection: Collection): Iterable<[string | number, unknown]> {
-  if (Array.isArray(collection)) return collection.entries();
-  return collection instanceof Set
-    ? [...collection].entries()
-    : [...collection].map(([key, item]) => [String(key), item]);
+function eachItem(collection: Collection, { at }: Pass, visit: (item: unknown) => void): void {
+  let index = 0;
+  collection.forEach((item: unknown, key: unknown) => {
+    at.push(collection instanceof Map ? String(key) : index++);
+    visit(item);
+    at.pop();
+  });
 }
 
-function apply(rule: Rule, builtIn: boolean, args: ValidationArguments, pass: Pass): void {
+function apply(rule: Rule, args: ValidationArguments, pass: Pass): void {
   const value: unknown = args.value;
   if (pass.partial && !rule.each && Array.isArray(value) && value.includes(undefined)) return;
-  if (!rule.each || !isCollection(value)) return judge(rule, builtIn, value, args, pass);
-  for (const [step, item] of entriesOf(value)) {
-    if (pass.partial && item === undefined) continue;
-    pass.at.push(step);
-    judge(rule, builtIn, item, args, pass);
-    pass.at.pop();
-  }
+  if (!rule.each || !isCollection(value)) return judge(rule, value, args, pass);
+  eachItem(value, pass, (item) => {
+    if (!pass.partial || item !== undefined) judge(rule, item, args, pass);
+  });
 }
 
-function judge(rule: Rule, builtIn: boolean, value: unknown, args: ValidationArguments, pass: Pass): void {
-  const verdict: unknown = builtIn ? tryBuiltIn(rule, value, args) : rule.constraint().validate(value, args);
+function judge(rule: Rule, value: unknown, args: ValidationArguments, pass: Pass): void {
+  const verdict: unknown = rule.meaning
+    ? tryBuiltIn(rule, value, args)
+    : rule.constraint().validate(value, args);
   if (verdict === true) return;
   const at = [...pass.at];
-  const problem = (): Problem => ({ at, text: failureOf(rule, args) });
-  if (!verdict) pass.problems.push(problem());
+  // Only the few that are reported need words, and an app's message may quote the whole of a long list.
+  const problem: Problem = {
+    at,
+    get text() {
+      return failureOf(rule, args);
+    },
+  };
+  if (!verdict) pass.problems.push(problem);
   else if (typeof (verdict as Partial<Promise<unknown>>).then === 'function') {
     pass.pending.push(
-      Promise.resolve(verdict as Promise<unknown>).then((passed) => (passed ? undefined : problem())),
+      Promise.resolve(verdict as Promise<unknown>).then((passed) => (passed ? undefined : problem)),
     );
   }
 }
@@ -175,7 +179,7 @@ export function passesBuiltIns(value: unknown, { rules, optional, conditions }: 
   const pass: Pass = { partial: false, at: [], problems: [], pending: [] };
   for (const rule of rules) {
     const args = { targetName: '', property: '', object: {}, value, constraints: rule.constraints };
-    if (meaningOf(rule) && !rule.condition) apply({ ...rule, message: 'fails' }, true, args, pass);
+    if (rule.meaning && !rule.condition) apply({ ...rule, message: 'fails' }, args, pass);
   }
   return pass.problems.length === 0;
 }

@@ -95,7 +95,7 @@ export function jsonTypeOf(value: unknown): string {
 
 /** The types that the node itself names, or that its values have. */
 export function typesOf(node: Node): string[] | undefined {
-  if (node.type !== undefined) return [node.type].flat();
+  if (node.type !== undefined) return typeof node.type === 'string' ? [node.type] : node.type;
   const values = valuesOf(node);
   return values && [...new Set(values.map(jsonTypeOf))];
 }

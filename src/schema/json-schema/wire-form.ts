@@ -76,7 +76,7 @@ function strictForm(node: Node, path: string, walk: Walk): Node {
 
 function obstacleIn(node: Node, walk: Walk): string | undefined {
   if (node.$ref !== undefined) return walk.openRefs.has(node.$ref) ? 'is recursive' : undefined;
-  const keyword = BEYOND_STRICT.find((name) => name in Object(node));
+  const keyword = BEYOND_STRICT.find((name) => node[name] !== undefined);
   if (keyword) return `uses ${keyword}`;
   if (choicesOf(node))
     return node.properties || node.items || valuesOf(node) ? 'mixes a union with other structure' : undefined;
@@ -125,7 +125,8 @@ function structureOf(node: Node, path: string, walk: Walk): Node {
 
 function withKeywords(wire: Node, node: Node): Node {
   const sentences: string[] = [];
-  for (const [keyword, value] of Object.entries(node)) {
+  for (const keyword of Object.keys(node)) {
+    const value = node[keyword];
     if (value === undefined || STRUCTURE.has(keyword) || saysNothing(keyword, value)) continue;
     if (isAccepted(keyword, value, wire)) {
       wire[keyword] = value;

@@ -1,6 +1,7 @@
 import { getMetadataStorage, ValidationTypes } from 'class-validator';
 import type { ValidationArguments, ValidatorConstraintInterface, ValidatorOptions } from 'class-validator';
 import type { Class } from '../../domain/class';
+import { meaningOf, type Meaning } from '../dto/built-in-rules';
 import { lineageOf } from '../lineage';
 
 const { ValidationUtils } = require('class-validator/cjs/validation/ValidationUtils') as {
@@ -16,6 +17,8 @@ export interface Rule {
   readonly name: string;
   /** Made by `registerDecorator` from an object, as every built-in is, rather than from a constraint class. */
   readonly inline: boolean;
+  /** Undefined for the app's own rules. */
+  readonly meaning: Meaning | undefined;
   readonly constraints: unknown[];
   readonly each: boolean;
   /** `@IsDefined`, which the options that skip missing values do not skip. */
@@ -55,25 +58,31 @@ export function noRules(): PropertyRules {
   };
 }
 
+const metadataByClass = (): ReadonlyMap<unknown, Metadata[]> =>
+  (getMetadataStorage() as unknown as { validationMetadatas: Map<unknown, Metadata[]> }).validationMetadatas;
+
+export const hasRules = (type: Class): boolean =>
+  lineageOf(type).some((owner) => metadataByClass().has(owner));
+
 /** Gives what `getTargetValidationMetadatas` does, without its scan of every registered class. */
 export function rulesOf(type: Class, options: ValidatorOptions): Map<string, PropertyRules> {
-  const { validationMetadatas } = getMetadataStorage() as unknown as {
-    validationMetadatas: Map<unknown, Metadata[]>;
-  };
+  const validationMetadatas = metadataByClass();
   const slotOf = (metadata: Metadata): string => `${metadata.type} ${metadata.propertyName}`;
-  const replaced = new Set(
-    validationMetadatas
-      .get(type)
-      ?.filter((own) => applies(own, options))
-      .map(slotOf),
-  );
+  let ownSlots: Set<string> | undefined;
+  const isReplaced = (inherited: Metadata): boolean =>
+    (ownSlots ??= new Set(
+      validationMetadatas
+        .get(type)
+        ?.filter((own) => applies(own, options))
+        .map(slotOf),
+    )).has(slotOf(inherited));
   const properties = new Map<string, PropertyRules>();
   for (const owner of lineageOf(type)) {
     for (const metadata of validationMetadatas.get(owner) ?? []) {
       const property = properties.get(metadata.propertyName) ?? noRules();
       properties.set(metadata.propertyName, property);
       property.ungrouped ||= !metadata.groups?.length;
-      if (applies(metadata, options) && (owner === type || !replaced.has(slotOf(metadata))))
+      if (applies(metadata, options) && (owner === type || !isReplaced(metadata)))
         enforce(property, metadata);
       else property.dormant.push(...rulesIn(metadata));
     }
@@ -102,19 +111,22 @@ function rulesIn(metadata: Metadata): Rule[] {
     .getTargetValidatorConstraints(metadata.constraintCls)
     .map((registered) => {
       const inline = registered.target.name === 'CustomConstraint';
-      // An inline constraint has no state or dependencies, and the default container finds instances by a linear search.
-      const instance = inline
-        ? new (registered.target as new () => ValidatorConstraintInterface)()
-        : undefined;
+      const name = metadata.name ?? registered.name ?? 'custom';
+      let instance: ValidatorConstraintInterface | undefined;
       return {
-        name: metadata.name ?? registered.name ?? 'custom',
+        name,
         inline,
+        meaning: inline ? meaningOf(name, metadata.constraints) : undefined,
         constraints: metadata.constraints,
         each: Boolean(metadata.each),
         evenIfMissing: metadata.type === ValidationTypes.IS_DEFINED,
         condition: metadata.validateIf,
         message: metadata.message,
-        constraint: () => instance ?? registered.instance,
+        // An inline constraint has no state or dependencies, and the default container finds instances by a linear search.
+        constraint: () =>
+          inline
+            ? (instance ??= new (registered.target as new () => ValidatorConstraintInterface)())
+            : registered.instance,
       };
     });
 }

@@ -1,20 +1,11 @@
 import { TransformationType } from 'class-transformer';
 import type { ExposeMetadata, TypeMetadata } from 'class-transformer';
-import type { MetadataStorage } from 'class-transformer/types/MetadataStorage';
+
 import { noteCarriedBy, type PropertyNote } from '../../../decorators/property-notes';
 import type { Class } from '../../domain/class';
 import { lineageOf } from '../lineage';
+import { defaultOptions, storage, tables } from './class-transformer';
 
-const { defaultMetadataStorage: storage } = require('class-transformer/cjs/storage') as {
-  defaultMetadataStorage: MetadataStorage;
-};
-const { defaultOptions } = require('class-transformer/cjs/constants/default-options.constant') as {
-  defaultOptions: object;
-};
-const tables = storage as unknown as Record<
-  '_typeMetadatas' | '_transformMetadatas' | '_exposeMetadatas' | '_excludeMetadatas',
-  Map<unknown, Map<string | undefined, unknown>>
->;
 const INBOUND = TransformationType.PLAIN_TO_CLASS;
 
 export type Transform = (value: unknown, source: object) => unknown;
@@ -32,23 +23,36 @@ export interface PropertyTransforms {
 }
 
 export function transformedProperties(type: Class): string[] {
-  return lineageOf(type)
-    .flatMap((owner) =>
-      [
-        tables._typeMetadatas,
-        tables._transformMetadatas,
-        tables._exposeMetadatas,
-        tables._excludeMetadatas,
-      ].flatMap((table) => [...(table.get(owner)?.keys() ?? [])]),
-    )
-    .filter((name) => name !== undefined);
+  const names: string[] = [];
+  for (const owner of lineageOf(type)) {
+    for (const table of [
+      tables._typeMetadatas,
+      tables._transformMetadatas,
+      tables._exposeMetadatas,
+      tables._excludeMetadatas,
+    ]) {
+      table.get(owner)?.forEach((_, name) => name !== undefined && names.push(name));
+    }
+  }
+  return names;
 }
 
 export function transformsOf(type: Class): (property: string) => PropertyTransforms {
   const exposedNames = new Set(storage.getExposedProperties(type, INBOUND));
   const excludedNames = new Set(storage.getExcludedProperties(type, INBOUND));
   const exposedOnly = storage.getStrategy(type) === 'excludeAll';
+  const transformed = new Set(transformedProperties(type));
   return (property) => {
+    if (!transformed.has(property)) {
+      return {
+        key: property,
+        exposed: false,
+        excluded: exposedOnly,
+        type: undefined,
+        transform: undefined,
+        note: {},
+      };
+    }
     const expose: ExposeMetadata | undefined = storage.findExposeMetadata(type, property);
     const exposed = exposedNames.has(property);
     const all = storage.findTransformMetadatas(type, property, INBOUND);

@@ -1,11 +1,8 @@
 import { TransformationType, type ExposeMetadata, type TypeMetadata } from 'class-transformer';
-import type { MetadataStorage } from 'class-transformer/types/MetadataStorage';
 import type { Class } from '../../domain/class';
+import { storage } from '../libraries/class-transformer';
 import { designTypeOf } from '../libraries/design-type';
 import { lineageOf } from '../lineage';
-
-// class-transformer publishes its metadata nowhere else.
-const storage: MetadataStorage = require('class-transformer/cjs/storage').defaultMetadataStorage;
 
 /** What class-transformer's decorators say of one property on its way out. */
 export interface FieldView {
