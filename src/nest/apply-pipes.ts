@@ -1,4 +1,5 @@
 import type { ArgumentMetadata, PipeTransform, Type, ValidationError } from '@nestjs/common';
+import { validate } from 'class-validator';
 import type { Invocation } from '../catalog/resolver';
 import { nest } from './nest-parts';
 
@@ -29,7 +30,6 @@ export async function applyPipes(
 interface ValidationPipeInside {
   readonly validatorOptions: object;
   toValidate(metadata: ArgumentMetadata): boolean;
-  validate(value: object, options: object): ValidationError[] | Promise<ValidationError[]>;
   exceptionFactory(errors: ValidationError[]): unknown;
 }
 
@@ -40,7 +40,7 @@ async function applyPipe(pipe: PipeTransform, value: unknown, metadata: Argument
 
   const inside = pipe as unknown as ValidationPipeInside;
   if (typeof value === 'object' && value !== null && inside.toValidate(metadata)) {
-    const errors = await inside.validate(value, inside.validatorOptions);
+    const errors = await validate(value, inside.validatorOptions);
     if (errors.length > 0) throw await inside.exceptionFactory(errors);
   }
   const hasOwnSteps = pipe.transform !== ValidationPipe.prototype.transform;

@@ -1,7 +1,9 @@
 import type { ApplicationConfig, ModuleRef } from '@nestjs/core';
 import { isToolClass } from '../catalog/is-tool-class';
 import type { Invocation, Resolver } from '../catalog/resolver';
+import { unseenWrite } from '../catalog/unseen-write';
 import type { Class } from '../domain/class';
+import { ToolConfigError } from '../domain/errors';
 import type { ToolContext } from '../domain/tool-context';
 import { CallScopes } from './call-scopes';
 import { EnhancedTool, type Surroundings } from './enhanced-tool';
@@ -59,7 +61,12 @@ export class NestResolver implements Resolver {
   resolve(target: Class, context: ToolContext): object | Promise<object> {
     const provider = this.selection.providers.get(target) as InstanceWrapper;
     if (isSingleton(provider)) return provider.instance as object;
-    return this.app.scopes.of(context).then(({ contextId }) => instanceIn(provider, contextId));
+    return this.app.scopes.of(context).then(async ({ contextId }) => {
+      const instance = await instanceIn(provider, contextId);
+      const problem = provider.isNotMetatype && unseenWrite(target, instance);
+      if (problem) throw new ToolConfigError(problem);
+      return instance;
+    });
   }
 
   admit(invocation: Invocation): Promise<void> | undefined {

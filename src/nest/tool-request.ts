@@ -12,7 +12,7 @@ export interface ToolRequest {
   user: Actor | undefined;
   /** Tells a tool call from an HTTP request. */
   readonly toolContext: ToolContext;
-  /** A JSON copy of the input. Changing it changes nothing for the handler. */
+  /** A JSON copy of the input, for guards, interceptors and filters. Changing it changes nothing for the handler. */
   body: Record<string, unknown>;
   /** The same as `body`. */
   params: Record<string, unknown>;

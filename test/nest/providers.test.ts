@@ -71,6 +71,26 @@ describe('discovery', () => {
     expect(names(runner)).toEqual(['send_mail']);
   });
 
+  test("a subclass's @Write is never run as its token's read", async () => {
+    const ran = jest.fn();
+    @Injectable()
+    class Moving extends Orders {
+      @Write()
+      override where() {
+        return ran();
+      }
+    }
+    const options = { tools: [Orders], policy: () => Verdict.deny('No.') };
+    const byClass = await boot({ providers: [region('eu'), { provide: Orders, useClass: Moving }] }, options);
+    expect((await byClass.call('where')).outcome).toBe('denied');
+
+    const factory = { provide: Orders, scope: Scope.REQUEST, useFactory: () => new Moving('eu') };
+    const byFactory = await boot({ providers: [factory] }, options);
+    expect((await byFactory.call('where')).outcome).toBe('failed');
+    expect(byFactory.errors).toEqual([expect.stringMatching(/Moving, whose @Write on where/)]);
+    expect(ran).not.toHaveBeenCalled();
+  });
+
   test('finds a tool on a controller', async () => {
     @Controller()
     class Health {

@@ -1,4 +1,4 @@
-import { Inject, Injectable, Scope } from '@nestjs/common';
+import { ForbiddenException, Inject, Injectable, Scope } from '@nestjs/common';
 import { ContextIdFactory, ModuleRef, REQUEST, type ContextId } from '@nestjs/core';
 import { memoryStore, Tool, Verdict, Write } from 'toolgate';
 import type { ToolRequest } from 'toolgate/nest';
@@ -38,6 +38,15 @@ test('toRequest gives providers the shape of user that the app has', async () =>
   const toRequest = async (actor) => ({ user: { sub: actor.id } });
   const { call } = await boot({ providers: [Session, Ledger] }, { toRequest });
   expect((await call('book')).text).toBe('{"sub":"clerk"}');
+});
+
+test('a 4xx from toRequest denies the call', async () => {
+  const toRequest = () => Promise.reject(new ForbiddenException('This account is closed.'));
+  const { call } = await boot({ providers: [Session, Ledger] }, { toRequest });
+  expect(await call('book')).toMatchObject({
+    outcome: 'denied',
+    text: expect.stringContaining('account is closed'),
+  });
 });
 
 test('a request-scoped policy sees the actor', async () => {

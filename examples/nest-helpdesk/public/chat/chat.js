@@ -77,7 +77,7 @@ async function refresh() {
     trouble.textContent = `${error.message} Trying again…`;
   }
   clearTimeout(timer);
-  if (watch) timer = setTimeout(refresh, POLL_MS);
+  if (watch) timer = setTimeout(() => void refresh(), POLL_MS);
 }
 
 function show(run, json) {
