@@ -2,8 +2,10 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import { memoryStore, ToolConfigError } from 'toolgate';
+import { Redis } from 'ioredis';
+import { memoryStore, ToolConfigError, ToolRunner } from 'toolgate';
 import { connectQueue, startQueueWorker } from 'toolgate/bullmq';
+import { scriptedClaude } from 'toolgate/testing';
 import { actor, ann, asking, onEachDatabase, refundOutcomes, until } from '../durability/deployment';
 import { scratchFiles } from '../support/scratch-files';
 import { describeRedis, redisUrl } from '../support/servers';
@@ -81,6 +83,25 @@ describeRedis('with Redis', () => {
       expect(refundOutcomes(await reaching('completed', { id }))).toEqual(['succeeded']);
       expect(seen).toEqual([undefined, undefined]);
       await until(async () => Object.values(await jobs.getJobCounts()).every((count) => count === 0));
+    });
+
+    test('takes any runner name, the default prefix and a client of the app’s, which it leaves open', async () => {
+      const client = new Redis(redisUrl, { maxRetriesPerRequest: null });
+      const model = 'claude-opus-5-6';
+      web = new ToolRunner({
+        name: `a:b ${prefix}`,
+        client: scriptedClaude(['Hello.']).client,
+        model,
+        tools: [],
+        store,
+      });
+      const worker = startQueueWorker(web, { connection: client, pollMs: NEVER });
+      await reaching('completed', await handOver('a', 5));
+      await worker.stop();
+      const keys = await client.keys(`bull:toolgate-a%3Ab%20${prefix}:*`);
+      expect(keys).not.toEqual([]);
+      await client.del(keys);
+      await client.quit();
     });
 
     test('a run whose job was lost is found, and so is an approval that expires', async () => {
