@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
+import { plainToInstance } from 'class-transformer';
+import { validateSync } from 'class-validator';
+import { repeat } from '../harness/repeat.mjs';
+import { orderOf } from '../work/conversation.mjs';
+import { DTOS } from '../work/dtos.mjs';
+import { ZOD_SCHEMAS } from '../work/zod-schemas.mjs';
+
+const BATCH = 100;
+
+/** Each gives a function from the model's JSON to the handler's value, or to nothing. */
+const CHECKERS = {
+  toolgate() {
+    // The check has no public name, so this row alone reaches inside the package.
+    const { inputOf } = createRequire(import.meta.url)(
+      '../node_modules/toolgate/dist/src/schema/input-of.js',
+    );
+    const input = inputOf(DTOS.order());
+    return (raw) => input.check(raw).value;
+  },
+  stock() {
+    const Order = DTOS.order();
+    return (raw) => {
+      const order = plainToInstance(Order, raw);
+      return validateSync(order).length === 0 ? order : undefined;
+    };
+  },
+  zod() {
+    const schema = ZOD_SCHEMAS.order();
+    return (raw) => schema.safeParse(raw).data;
+  },
+};
+
+export function prepare({ checker, otherClasses }) {
+  for (let count = 0; count < otherClasses; count++) DTOS.query();
+  const check = CHECKERS[checker]();
+  const order = orderOf(3);
+  assert.deepEqual(JSON.parse(JSON.stringify(check(order))), order);
+  assert.equal(check({ ...order, lines: [{ ...order.lines[0], quantity: 0 }] }), undefined);
+
+  function batch() {
+    for (let count = 0; count < BATCH; count++) assert.ok(check(order));
+  }
+  return { round: async (ms) => ({ cpuMicros: ((await repeat(batch, ms)).cpuMs * 1000) / BATCH }) };
+}
