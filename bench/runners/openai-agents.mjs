@@ -1,7 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { Agent, Runner, setTracingDisabled, tool } from '@openai/agents';
 import { aisdk } from '@openai/agents-extensions/ai-sdk';
-import { ENDPOINT, MAX_TOKENS } from '../work/endpoint.mjs';
+import { MAX_TOKENS, VERSIONED_ENDPOINT } from '../work/endpoint.mjs';
 import { MODEL } from '../work/tools.mjs';
 import { ZOD_SCHEMAS } from '../work/zod-schemas.mjs';
 
@@ -13,7 +13,7 @@ export function create({ fetch, system, tools, stream, cache }) {
   const agent = new Agent({
     name: 'purchasing',
     instructions: system,
-    model: aisdk(createAnthropic({ ...ENDPOINT, fetch })(MODEL)),
+    model: aisdk(createAnthropic({ ...VERSIONED_ENDPOINT, fetch })(MODEL)),
     modelSettings: { maxTokens: MAX_TOKENS, ...(cache && { providerData: caching }) },
     tools: tools.map(({ name, description, input, run }) =>
       tool({ name, description, parameters: ZOD_SCHEMAS[input](), execute: (value) => run(value) }),

@@ -1,12 +1,12 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { generateText, stepCountIs, streamText, tool, zodSchema } from 'ai';
-import { ENDPOINT, MAX_TOKENS } from '../work/endpoint.mjs';
+import { MAX_TOKENS, VERSIONED_ENDPOINT } from '../work/endpoint.mjs';
 import { MODEL } from '../work/tools.mjs';
 import { ZOD_SCHEMAS } from '../work/zod-schemas.mjs';
 
 export function create({ fetch, system, tools, stream, threads, cache }) {
   const params = {
-    model: createAnthropic({ ...ENDPOINT, fetch })(MODEL),
+    model: createAnthropic({ ...VERSIONED_ENDPOINT, fetch })(MODEL),
     maxOutputTokens: MAX_TOKENS,
     maxRetries: 0,
     instructions: system,
