@@ -10,6 +10,7 @@ import {
 import {
   allow,
   ann,
+  fakeTimers,
   HOUR,
   intercepted,
   keyedRefund,
@@ -19,6 +20,7 @@ import {
   never,
   open,
   outcomes,
+  overrun,
   refund,
   travel,
   until,
@@ -212,13 +214,11 @@ describe('an unknown outcome', () => {
   );
 
   it('follows a timeout, and a result that comes late settles it', async () => {
-    const { ask, runner, shop } = open([refund(), 'Someone must check.'], {
-      policy: allow,
-      limits: { toolTimeoutMs: 300 },
-    });
+    const { ask, runner, shop } = open([refund(), 'Someone must check.'], { policy: allow });
+    fakeTimers();
     const late = latch<string>();
     let signal;
-    shop.onRefund = (_, ctx) => ((signal = ctx.signal), late.reached);
+    shop.onRefund = (_, ctx) => ((signal = ctx.signal), overrun(late.reached));
     const run = await ask();
     expect([outcomes(run), signal.aborted]).toEqual([['unknown'], true]);
     late.release('re_1');
@@ -233,11 +233,9 @@ describe('an unknown outcome', () => {
       await until(async () => (await runner.admin.unknownOutcomes()).items.length === 0);
       return refund(2);
     };
-    const { ask, runner, shop } = open([refund(1), next, 'Done.'], {
-      policy: allow,
-      limits: { toolTimeoutMs: 300 },
-    });
-    shop.onRefund = () => late.reached;
+    const { ask, runner, shop } = open([refund(1), next, 'Done.'], { policy: allow });
+    fakeTimers();
+    shop.onRefund = () => overrun(late.reached);
     expect(outcomes(await ask())).toEqual(['succeeded', 'succeeded']);
   });
 });

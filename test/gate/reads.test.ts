@@ -1,6 +1,6 @@
 import { ToolFailure } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
-import { ann, latch, lookup, never, open, outcomes, refund } from '../support/shop';
+import { ann, fakeTimers, latch, lookup, never, open, outcomes, overrun, refund } from '../support/shop';
 
 describe('reads', () => {
   it('run side by side up to the limit, and are answered in order', async () => {
@@ -47,12 +47,13 @@ describe('reads', () => {
       toolCall('lookup', { id: 7 }),
       toolCall('nope', {}),
     ];
-    const { ask, shop, told, logger } = open([calls, 'Done.'], { limits: { toolTimeoutMs: 1000 } });
+    const { ask, shop, told, logger } = open([calls, 'Done.']);
+    fakeTimers();
     let signal;
     shop.onLookup = (id, ctx) => {
       if (id === 'failure') throw new ToolFailure('No such order.');
       if (id === 'crash') throw new Error('postgres://admin:hunter2@db');
-      if (id === 'hang') return ((signal = ctx.signal), never());
+      if (id === 'hang') return ((signal = ctx.signal), overrun(never()));
       return id === 'huge' ? 'x'.repeat(5_000_000) : 'fine';
     };
     expect(outcomes(await ask())).toEqual([

@@ -3,12 +3,14 @@ import {
   allow,
   ann,
   escalate,
+  fakeTimers,
   latch,
   lookup,
   max,
   never,
   open,
   outcomes,
+  overrun,
   refund,
   Shop,
 } from '../support/shop';
@@ -59,11 +61,12 @@ describe("a resolver's hooks", () => {
     ['resolve gives something else', { resolve: () => ({}) }, 'failed'],
     ['resolve refuses', { resolve: () => fail() }, 'denied'],
     ['admit crashes', { admit: crash }, 'failed'],
-    ['admit hangs', { admit: never }, 'failed'],
+    ['admit hangs', { admit: () => overrun(never()) }, 'failed'],
     ['around crashes first', { around: crash }, 'failed'],
     ['around never calls the handler', { around: () => 'cached' }, 'failed'],
   ])('start no write when %s', async (_, hooks, outcome) => {
-    const { ask, shop, told } = hooked([refund(), 'Sorry.'], hooks, { limits: { toolTimeoutMs: 500 } });
+    const { ask, shop, told } = hooked([refund(), 'Sorry.'], hooks);
+    fakeTimers();
     expect([outcomes(await ask()), shop.refunds]).toEqual([[outcome], []]);
     expect(told()[0]).not.toContain('secret');
   });

@@ -5,11 +5,13 @@ import {
   allow,
   ann,
   confirm,
+  fakeTimers,
   max,
   mia,
   never,
   open,
   outcomes,
+  overrun,
   refund,
   RefundDto,
   Shop,
@@ -44,7 +46,7 @@ describe('verdicts', () => {
       },
     ],
     ['rejects', () => Promise.reject(new Error('secret'))],
-    ['hangs', never],
+    ['hangs', () => overrun(never())],
     ['returns nothing', () => undefined],
     ['returns true', () => true],
     ['returns null', () => null],
@@ -52,10 +54,8 @@ describe('verdicts', () => {
     ['forgets to call the verdict', () => Verdict.allow],
     ['escalates to no role', () => Verdict.escalate({ role: '' })],
   ])('denies when the policy %s, and logs it', async (_, policy: any) => {
-    const { ask, shop, logger, told } = open([refund(), 'Sorry.'], {
-      policy,
-      limits: { toolTimeoutMs: 500 },
-    });
+    const { ask, shop, logger, told } = open([refund(), 'Sorry.'], { policy });
+    fakeTimers();
     expect(outcomes(await ask())).toEqual(['denied']);
     expect(shop.refunds).toEqual([]);
     expect(told()[0]).not.toContain('secret');

@@ -62,6 +62,7 @@ export const outcomes = (run) => run.calls.map((call) => call.outcome);
 const scripts: ScriptedClaude[] = [];
 afterEach(() => {
   jest.restoreAllMocks();
+  jest.useRealTimers();
   for (const claude of scripts.splice(0)) claude.assertDone();
 });
 
@@ -96,6 +97,19 @@ export function latch<T = void>() {
 }
 
 export const never = () => new Promise<never>(() => {});
+
+export function fakeTimers() {
+  jest.useFakeTimers({
+    advanceTimers: 1,
+    doNotFake: ['Date', 'nextTick', 'queueMicrotask', 'setImmediate', 'clearImmediate'],
+  });
+}
+
+/** Under `fakeTimers`, work that outlasts the default deadline with no real wait. */
+export function overrun<T>(work: Promise<T>) {
+  setImmediate(() => jest.advanceTimersByTime(60_000));
+  return work;
+}
 
 export async function until(isSo: () => unknown) {
   for (let tries = 0; !(await isSo()); tries++) {
