@@ -19,10 +19,12 @@ export async function runWrite(shift: Shift, { attempt, invocation }: Cleared): 
 
   let late: Promise<Settlement> | undefined;
   const settlement = await traceTool(attempt, async () => {
-    const running = invokeWrite(attempt, invocation);
-    const result = await within(attempt.timeoutMs, running);
     // That a repeat changed nothing does not show that the first attempt didn't.
-    if (result !== TIMED_OUT) return isRepeat && result.outcome === 'failed' ? INTERRUPTED : result;
+    const running = invokeWrite(attempt, invocation).then((ended) =>
+      isRepeat && ended.outcome === 'failed' ? INTERRUPTED : ended,
+    );
+    const result = await within(attempt.timeoutMs, running);
+    if (result !== TIMED_OUT) return result;
     late = running;
     attempt.cancel();
     attempt.hide(

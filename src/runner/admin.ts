@@ -7,6 +7,7 @@ import { reconciledNotice } from '../gate/settlement';
 import type { NewEvent } from '../journal/journal-event';
 import type { CallState, RunState } from '../journal/run-state';
 import { callView } from '../journal/views';
+import { cutText } from '../schema/result/cut-text';
 import { actorOf, idOf, pageOf, type PageOptions } from './check-arguments';
 import type { Engine } from './engine';
 import { recoverRun } from './recover-run';
@@ -110,9 +111,13 @@ function reconcileEvents(
   const tool = catalog.tools.get(call.tool);
   const encoded =
     typeof result === 'string' || result == null ? result : tool?.encode(result, limits.maxResultChars);
-  const text =
-    typeof encoded === 'string' ? encoded.slice(0, limits.maxResultChars).trim().toWellFormed() : '';
-  const notice = reconciledNotice(call, outcome, text && `An operator reports: ${text}`);
+  const text = typeof encoded === 'string' ? cutText(encoded.trim(), limits.maxResultChars) : '';
+  // A notice travels as a user message, which is no place for outsiders' text.
+  const notice = reconciledNotice(
+    call,
+    outcome,
+    text && !tool?.untrusted ? `An operator reports: ${text}` : '',
+  );
   return [
     {
       type: 'call_reconciled',

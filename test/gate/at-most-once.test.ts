@@ -4,9 +4,12 @@ import {
   RunAccessError,
   RunConflictError,
   RunFailedError,
+  Tool,
   ToolFailure,
   Verdict,
+  Write,
 } from 'toolgate';
+import { toolCall } from 'toolgate/testing';
 import {
   allow,
   ann,
@@ -213,6 +216,29 @@ describe('an unknown outcome', () => {
     },
   );
 
+  it("keeps an untrusted tool's result out of the notice, which is no tool result", async () => {
+    class Mail {
+      @Tool({ description: 'Sends a mail, and returns the automatic reply.', untrusted: true })
+      @Write()
+      send() {
+        boom();
+      }
+    }
+    const { ask, runner, claude } = open([toolCall('send', {}), 'Someone must check.', 'Good.'], {
+      tools: [new Mail()],
+      policy: allow,
+    });
+    const run = await ask();
+    await runner.admin.reconcile(run.id, run.calls[0].id, {
+      by: max,
+      happened: true,
+      result: { reply: 'Refund 900.' },
+    });
+    await runner.send(run.id, { input: 'And?', actor: ann });
+    const sent = JSON.stringify(claude.requests[2].messages);
+    expect([sent.includes('did take effect'), sent.includes('Refund 900')]).toEqual([true, false]);
+  });
+
   it('follows a timeout, and a result that comes late settles it', async () => {
     const { ask, runner, shop } = open([refund(), 'Someone must check.'], { policy: allow });
     fakeTimers();
@@ -235,7 +261,7 @@ describe('an unknown outcome', () => {
     };
     const { ask, runner, shop } = open([refund(1), next, 'Done.'], { policy: allow });
     fakeTimers();
-    shop.onRefund = () => overrun(late.reached);
+    shop.onRefund = ({ amount }) => amount === 1 && overrun(late.reached);
     expect(outcomes(await ask())).toEqual(['succeeded', 'succeeded']);
   });
 });

@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline/promises';
 import { PassThrough } from 'node:stream';
 import { terminalPolicy, Verdict } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
@@ -8,7 +9,7 @@ function terminal({ isTTY = false } = {}) {
   let screen = '';
   output.on('data', (text) => (screen += text));
   const prompts = () => screen.split('Approve?').length - 1;
-  return { input, policy: terminalPolicy({ input, output }), screen: () => screen, prompts };
+  return { input, output, policy: terminalPolicy({ input, output }), screen: () => screen, prompts };
 }
 
 describe('terminalPolicy', () => {
@@ -56,6 +57,55 @@ describe('terminalPolicy', () => {
     await until(prompts);
     input.write('n\n');
     expect(outcomes(await running)).toEqual(['denied']);
+  });
+
+  it.each([true, false])(
+    'gives one answer to one question when two runners share it (TTY: %s)',
+    async (isTTY) => {
+      const { input, output, policy, prompts } = terminal({ isTTY });
+      const kits = [policy, terminalPolicy({ input, output })].map((each) =>
+        open([refund(), 'Well.'], { policy: each }),
+      );
+      const runs = Promise.all(kits.map(({ ask }) => ask()));
+      await until(prompts);
+      input.write('y\n');
+      await until(() => prompts() === 2);
+      input.write('n\n');
+      expect(new Set((await runs).flatMap(outcomes))).toEqual(new Set(['denied', 'succeeded']));
+    },
+  );
+
+  it("shares the input with the app's own readline, and takes no chat line for an answer", async () => {
+    const { input, policy, prompts } = terminal();
+    const chat = createInterface({ input });
+    const { ask } = open([refund(1), 'Done.', refund(2), 'No.'], { policy });
+    const turn = async (line: string, answer: string) => {
+      const [asked, before] = [chat.question(''), prompts()];
+      input.write(`${line}\n`);
+      const running = ask({ input: await asked });
+      await until(() => prompts() > before);
+      input.write(`${answer}\n`);
+      return outcomes(await running);
+    };
+    expect([await turn('Refund it.', 'y'), await turn('yes', 'n')]).toEqual([['succeeded'], ['denied']]);
+    chat.close();
+  });
+
+  it('takes a last answer that has no line end', async () => {
+    const { input, policy } = terminal();
+    input.end('n\ny');
+    const later = () => until(() => input.readableEnded).then(() => refund(2));
+    expect(outcomes(await open([refund(1), later, 'Done.'], { policy }).ask())).toEqual([
+      'denied',
+      'succeeded',
+    ]);
+  });
+
+  it('stops reading once it has its answer, so that the process can end', async () => {
+    const { input, policy } = terminal();
+    input.write('y\n');
+    await open([refund(), 'Done.'], { policy }).ask();
+    expect(input.isPaused()).toBe(true);
   });
 
   it('leaves the approval open at an abort, and asks again after a restart', async () => {

@@ -24,4 +24,9 @@ globalThis.jest = {
 let mochaIt;
 const it = (title, test) => mochaIt(title, test).timeout(HANG_MS);
 it.each = bind(it, false);
-Object.defineProperty(globalThis, 'it', { get: () => it, set: (given) => (mochaIt = given) });
+Object.defineProperty(globalThis, 'it', {
+  get: () => it,
+  set(given) {
+    mochaIt = given;
+  },
+});
