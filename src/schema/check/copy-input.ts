@@ -2,7 +2,7 @@ import type { Problem } from './problems';
 
 export const DEEPEST_INPUT = 64;
 
-/** A deep copy that is safe to walk, merge and change. Notes what makes the input unfit for that, and leaves it out. */
+/** A deep copy that is safe to walk, merge and change, unless it notes a problem. */
 export function copyInput(raw: unknown, problems: Problem[]): unknown {
   const at: (string | number)[] = [];
 
@@ -23,13 +23,14 @@ export function copyInput(raw: unknown, problems: Problem[]): unknown {
       return undefined;
     }
     if (Array.isArray(value)) return value.map((item, index) => copyAt(index, item));
-    const copied: Record<string, unknown> = {};
-    for (const key of Object.keys(value)) {
-      const child = (value as Record<string, unknown>)[key];
+    const copied: Record<string, unknown> = { ...value };
+    for (const key of Object.keys(copied)) {
+      const child = copied[key];
       // The two ways in which a handler's careless merge would reach Object.prototype.
       if (key === '__proto__' || (key === 'constructor' && child && Object.hasOwn(child, 'prototype'))) {
         problems.push({ at: [...at, key], text: ' is a reserved name and must be left out' });
-      } else if (child !== undefined) copied[key] = copyAt(key, child);
+      } else if (child === undefined) delete copied[key];
+      else if (typeof child === 'object') copied[key] = copyAt(key, child);
     }
     return copied;
   }

@@ -1,4 +1,4 @@
-import type { Dto, Property, ValueType } from './dto';
+import { innermost, type Dto, type Property, type ValueType } from './dto';
 import { transformJson } from './query-transform';
 
 type Plain = Record<string, unknown>;
@@ -21,17 +21,21 @@ function converted({ type, cast, transform, key }: Property, value: unknown, sou
   return finish(type, transform ? transformJson(transform, typed, source, key) : typed);
 }
 
-const isPlain = (value: unknown): value is Plain => typeof value === 'object' && !Array.isArray(value);
-
-/** `@JsonSchema` can let in a value of another type, for a transform to deal with; that passes through. */
 function build(type: ValueType, value: unknown, cast: Property['cast']): unknown {
   if (value === null || value === undefined) return value;
+  if (typeof value !== 'object') return cast ? cast(value) : value;
+  return type.kind === 'dto' && !Array.isArray(value)
+    ? instantiate(type.dto, value as Plain)
+    : buildComposite(type, value as Plain | unknown[], cast);
+}
+
+/** `@JsonSchema` can let in a value of another type, for a transform to deal with; that passes through. */
+function buildComposite(type: ValueType, value: Plain | unknown[], cast: Property['cast']): unknown {
   if (Array.isArray(value)) {
-    const items = value.map((item) => build('item' in type ? type.item : type, item, cast));
+    const itemType = 'item' in type ? type.item : type;
+    const items = value.map((item) => build(itemType, item, cast));
     return type.kind === 'set' ? new Set(items) : items;
   }
-  if (!isPlain(value)) return cast ? cast(value) : value;
-  if (type.kind === 'dto') return instantiate(type.dto, value);
   if (type.kind === 'map')
     return new Map(Object.entries(value).map(([key, item]) => [key, build(type.item, item, cast)]));
   if (type.kind !== 'union') return value;
@@ -48,14 +52,13 @@ function finish(type: ValueType, value: unknown): unknown {
     if (type.kind === 'date') return new Date(value);
     return type.kind === 'bigint' && /^-?\d+$/.test(value) ? BigInt(value) : value;
   }
-  if (
-    !('item' in type) ||
-    (type.item.kind !== 'date' && type.item.kind !== 'bigint' && !('item' in type.item))
-  )
-    return value;
-  if (Array.isArray(value)) return value.map((item) => finish(type.item, item));
-  if (value instanceof Set) return new Set([...value].map((item) => finish(type.item, item)));
-  return value instanceof Map
-    ? new Map([...value].map(([key, item]) => [key, finish(type.item, item)]))
-    : value;
+  return typeof value === 'object' && 'item' in type ? finishItems(type.item, value) : value;
+}
+
+function finishItems(type: ValueType, items: unknown): unknown {
+  const { kind } = innermost(type);
+  if (kind !== 'date' && kind !== 'bigint') return items;
+  if (Array.isArray(items)) return items.map((item) => finish(type, item));
+  if (items instanceof Set) return new Set([...items].map((item) => finish(type, item)));
+  return items instanceof Map ? new Map([...items].map(([key, item]) => [key, finish(type, item)])) : items;
 }

@@ -7,11 +7,11 @@ import { innermost, type Dto, type Property } from './dto';
 import { dtoOutline } from './dto-outline';
 import { dtoSchema } from './dto-schema';
 import { reflectDto, type ArgsOrigin } from './reflect-dto';
-import { validatorOf } from './validate';
+import { Validator } from './validate';
 
 export function dtoSource(type: Class, options: ValidatorOptions, args?: ArgsOrigin): InputSource {
   const { root, all, undecorated } = reflectDto(type, options, args);
-  const validator = validatorOf(all, options);
+  const validator = new Validator(all, options);
   return {
     schema: dtoSchema(root, 'full'),
     undecorated,

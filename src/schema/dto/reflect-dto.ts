@@ -9,7 +9,7 @@ import { declarationsOf, isWithheld } from './declarations';
 import type { Dto } from './dto';
 import { presenceOf } from './presence';
 import { reflectProperty } from './reflect-property';
-import { passesBuiltIns } from './validate';
+import { passesBuiltIns } from './apply-rule';
 
 /** Set when the root class was generated from a method's `@Arg`s. */
 export interface ArgsOrigin {

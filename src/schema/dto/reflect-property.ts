@@ -11,7 +11,7 @@ import type { Property, ValueType } from './dto';
 import { jsonTypeFor } from './dto-schema';
 import { presenceOf } from './presence';
 import { classNamedBy, documentedValues, isAppClass, settleType, type DtoOf } from './settle-type';
-import { passesBuiltIns } from './validate';
+import { passesBuiltIns } from './apply-rule';
 
 export interface Surroundings {
   /** The property's value in two fresh instances. */
