@@ -1,5 +1,6 @@
 import type { Approval, Requirement } from './approval';
 import { ToolConfigError } from './errors';
+import { refuseUnknownOptions } from './unknown-options';
 
 export const DEFAULT_EXPIRY_MS = 24 * 60 * 60 * 1000;
 
@@ -36,6 +37,7 @@ export class Verdict {
 
   /** Runs now. Once the run holds outsiders' text this becomes `confirm`, unless `evenIfUntrusted`. */
   static allow(options: { evenIfUntrusted?: boolean } = {}): Verdict {
+    refuseUnknownOptions('Verdict.allow', options, ['evenIfUntrusted']);
     return new Verdict({ kind: 'allow', evenIfUntrusted: options.evenIfUntrusted === true });
   }
 
@@ -46,11 +48,13 @@ export class Verdict {
 
   /** Waits for the requester, and only them. */
   static confirm(options: { expiresInMs?: number } = {}): Verdict {
+    refuseUnknownOptions('Verdict.confirm', options, ['expiresInMs']);
     return new Verdict({ ...CONFIRM, expiresInMs: expiry(options.expiresInMs) });
   }
 
   /** Waits for `quorum` other people with this role in the requester's tenant. One rejection ends it. */
   static escalate(options: { role: string; quorum?: number; expiresInMs?: number }): Verdict {
+    refuseUnknownOptions('Verdict.escalate', options, ['role', 'quorum', 'expiresInMs']);
     const { role, quorum = 1, expiresInMs } = options ?? {};
     if (typeof role !== 'string' || role === '') {
       throw new ToolConfigError(

@@ -19,7 +19,9 @@ export interface JournalHome {
 export class LeaseLost extends Error {}
 
 export function noSuchRun(): RunAccessError {
-  return new RunAccessError('There is no such run, or it belongs to someone else.');
+  return new RunAccessError(
+    'There is no such run, or it belongs to someone else. A run is used by its id (run.id or approval.runId) and by the actor who started it, never by an approver.',
+  );
 }
 
 /**

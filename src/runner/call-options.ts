@@ -46,3 +46,11 @@ export interface SendOptions<Output = unknown> extends ResumeOptions<Output> {
 export interface RunOptions<Output = unknown> extends Omit<SendOptions<Output>, 'actor'> {
   readonly actor?: Actor | undefined;
 }
+
+export const RESUME_OPTIONS = ['actor', 'output', 'signal', 'onEvent'] satisfies (keyof ResumeOptions)[];
+export const SEND_OPTIONS = [
+  'input',
+  ...RESUME_OPTIONS,
+  'requestId',
+  'background',
+] satisfies (keyof SendOptions)[];

@@ -6,6 +6,13 @@ const DEFAULT_PAGE = 50;
 const MAX_PAGE = 1000;
 const MAX_REASON = 10_000;
 
+/** Passing over these would lock a manager out, or let one decide for every tenant. */
+const SLIPS = [
+  ['role', 'roles', 'roles: [user.role]'],
+  ['tenantId', 'tenant', 'tenant: String(user.tenantId)'],
+  ['tenant_id', 'tenant', 'tenant: String(user.tenant_id)'],
+] as const;
+
 /** A copy with only the three fields, so that a whole user record never reaches the journal. */
 export function actorOf(given: unknown, name: string): Actor {
   if (typeof given !== 'object' || given === null) {
@@ -13,8 +20,13 @@ export function actorOf(given: unknown, name: string): Actor {
       `This call needs \`${name}\`: the signed-in person, as { id, roles?, tenant? }.`,
     );
   }
+  if ('then' in given) throw new ToolConfigError(`\`${name}\` is a promise. Put \`await\` before it.`);
   const { id, roles, tenant } = given as Record<string, unknown>;
   const problems: string[] = [];
+  for (const [slip, meant, fix] of SLIPS) {
+    if (slip in given && !(meant in given))
+      problems.push(`${name} has \`${slip}\` but no \`${meant}\`, which is what toolgate reads. Add ${fix}.`);
+  }
   if (typeof id !== 'string' || id === '')
     problems.push(`${name}.id must be a text that is not empty. For a number, pass String(id).`);
   if (roles != null && !(Array.isArray(roles) && roles.every((role) => typeof role === 'string'))) {
@@ -33,7 +45,7 @@ export function actorOf(given: unknown, name: string): Actor {
 export function idOf(given: unknown, name: string, example: string): string {
   if (typeof given === 'string') return given;
   throw new ToolConfigError(
-    `The ${name} must be a text, such as ${example}; this is ${given === null ? 'null' : typeof given}.`,
+    `The ${name} must be a text, such as ${example}; this is ${given === null ? 'null' : typeof given}. Is an \`await\` missing?`,
   );
 }
 

@@ -4,11 +4,18 @@ import { untrustedInSupplied } from '../claude/untrusted-sources';
 import { NOBODY, type Actor } from '../domain/actor';
 import { RunAccessError, RunConflictError, RunFailedError, ToolConfigError } from '../domain/errors';
 import type { Run } from '../domain/run';
+import { refuseUnknownOptions } from '../domain/unknown-options';
 import { Journal } from '../gate/journal';
 import { cutShort, SUPERSEDED } from '../gate/settlement';
 import { JOURNAL_FORMAT, type NewEvent } from '../journal/journal-event';
 import { emptyState, pendingCalls } from '../journal/run-state';
-import type { ResumeOptions, RunOptions, SendOptions } from './call-options';
+import {
+  RESUME_OPTIONS,
+  SEND_OPTIONS,
+  type ResumeOptions,
+  type RunOptions,
+  type SendOptions,
+} from './call-options';
 import { carryOn, viewOf } from './carry-on';
 import { actorOf, requestIdOf } from './check-arguments';
 import type { Engine } from './engine';
@@ -21,6 +28,7 @@ export async function startRun(engine: Engine, options: RunOptions): Promise<Run
   if (typeof options !== 'object' || options === null) {
     throw new ToolConfigError("run() takes one object, as in runner.run({ input: 'Hello', actor }).");
   }
+  refuseUnknownOptions('run()', options, SEND_OPTIONS);
   const actor = options.actor == null && !engine.store ? NOBODY : actorOf(options.actor, 'actor');
   const message = messageEvent(engine, options, actor);
   const output = options.output === undefined ? undefined : engine.catalog.output(options.output);
@@ -41,6 +49,7 @@ export async function startRun(engine: Engine, options: RunOptions): Promise<Run
 }
 
 export async function sendMessage(engine: Engine, runId: string, options: SendOptions): Promise<Run> {
+  refuseUnknownOptions('send()', options, SEND_OPTIONS);
   const actor = actorOf(options?.actor, 'actor');
   const message = messageEvent(engine, options, actor);
   return reportingFailure(runId, async () => {
@@ -65,6 +74,7 @@ export async function sendMessage(engine: Engine, runId: string, options: SendOp
 }
 
 export async function resumeRun(engine: Engine, runId: string, options: ResumeOptions): Promise<Run> {
+  refuseUnknownOptions('resume()', options, RESUME_OPTIONS);
   const actor = actorOf(options?.actor, 'actor');
   return reportingFailure(runId, async () => carryOn(await reopen(engine, runId, actor, options), actor));
 }
