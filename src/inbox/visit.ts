@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { isSamePerson, type Actor } from '../domain/actor';
-import { ToolConfigError } from '../domain/errors';
+import { messageOf, ToolConfigError } from '../domain/errors';
 import { printable } from '../domain/printable';
 import type { ToolRunner } from '../runner/tool-runner';
 import type { InboxOptions } from './inbox-options';
@@ -29,7 +29,12 @@ export class Visit {
     } catch (error) {
       const { status, statusCode } = Object(error) as { status?: unknown; statusCode?: unknown };
       if ((status ?? statusCode) === 403) throw new Refusal(403, 'Your account has no access to this inbox.');
-      if ((status ?? statusCode) !== 401) throw error;
+      if ((status ?? statusCode) !== 401) {
+        throw new Error(
+          `\`authenticate\` threw: ${messageOf(error)}. For a missing or expired token, return nothing, so that the page offers to sign in.`,
+          { cause: error },
+        );
+      }
     }
     if (!actor) throw new Refusal(401, 'You are not signed in.', { signInUrl: options.signInUrl });
     if (typeof actor.id !== 'string' || actor.id === '') {

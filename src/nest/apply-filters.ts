@@ -1,7 +1,8 @@
 import type { ExceptionFilter } from '@nestjs/common';
 import { isObservable, lastValueFrom } from 'rxjs';
+import type { Class } from '../domain/class';
 import { nest } from './nest-parts';
-import { caughtBy, type ToolMethod } from './tool-method';
+import type { ToolMethod } from './tool-method';
 import type { ToolRequest } from './tool-request';
 import { ToolResponse } from './tool-response';
 
@@ -27,6 +28,10 @@ export async function applyFilters(
   const response = new ToolResponse();
   const host = nest.guards.createContext([request, response], tool.host, tool.handler);
   const returned = await settle(filter.catch(error, host));
+  // Some catch-alls answer every error with 200 or 400. That says neither that nothing changed, nor that the model may read it.
+  const catchesAll = caughtBy(filter).every((type) => type.name === 'Error');
+  if (catchesAll && (response.statusCode === 400 || (response.headersSent && response.statusCode < 400)))
+    throw error;
   if (response.statusCode >= 400) {
     throw new nest.common.HttpException((response.body ?? '') as string, response.statusCode, {
       cause: error,
@@ -37,4 +42,9 @@ export async function applyFilters(
   // A GraphQL filter returns the error to report.
   if (returned instanceof Error) throw returned;
   return returned;
+}
+
+/** The exception classes of a filter's `@Catch()`. None means all. */
+function caughtBy(filter: ExceptionFilter): readonly Class[] {
+  return (Reflect.getMetadata(nest.constants.FILTER_CATCH_EXCEPTIONS, filter.constructor) ?? []) as Class[];
 }

@@ -6,10 +6,10 @@ import { applyFilters, settle } from './apply-filters';
 import { applyPipes } from './apply-pipes';
 import type { CallScope, CallScopes } from './call-scopes';
 import { enhancerInstance, enhancerProvider, type EnhancerKind } from './enhancer-instances';
-import { uncheckedMarks, type GlobalGuards } from './global-guards';
+import { notingMetadataReads, uncheckedMarks, type GlobalGuards } from './global-guards';
 import { nest, type Module } from './nest-parts';
-import { notingMetadataReads, type Bound, type ToolMethod } from './tool-method';
-import { showInput } from './tool-request';
+import type { Bound, ToolMethod } from './tool-method';
+import { showInput, showsInput } from './tool-request';
 import { ToolResponse } from './tool-response';
 import type { Guard } from './toolgate-options';
 
@@ -58,7 +58,7 @@ export class EnhancedTool {
   }
 
   admit(invocation: Invocation): Promise<void> | undefined {
-    if (this.guards.length > 0) return this.filtered(invocation, (scope) => this.activate(scope));
+    if (this.guards.length > 0) return this.filtered(invocation, (scope) => this.activate(invocation, scope));
     this.refuseIfUnchecked();
     return undefined;
   }
@@ -89,13 +89,16 @@ export class EnhancedTool {
       args,
       host,
       handler,
-      async () => next(),
+      async () => {
+        this.refuseIfRewritten('An interceptor', invocation, scope);
+        return next();
+      },
       'http',
     );
     return settle(intercepted).catch((error: unknown) => this.filter(error, scope));
   }
 
-  private async activate(scope: CallScope): Promise<void> {
+  private async activate(invocation: Invocation, scope: CallScope): Promise<void> {
     const { tool, marksRead } = this;
     const instances = await this.instances<CanActivate>(this.guards, 'guard', scope);
     const guards = this.unchecked()
@@ -109,6 +112,15 @@ export class EnhancedTool {
       throw new nest.common.ForbiddenException('This user is not allowed to use this tool.');
     }
     this.refuseIfUnchecked();
+    this.refuseIfRewritten('A guard', invocation, scope);
+  }
+
+  /** One that sets `body.ownerId = user.id` counts on it, and the handler would get the model's value instead. */
+  private refuseIfRewritten(who: string, { input }: Invocation, { request }: CallScope): void {
+    if (showsInput(request, input)) return;
+    throw new ToolConfigError(
+      `${who} of ${this.tool.label} changed the request's body, params or query, which the handler would not see. Change the input in a pipe, or read the actor from @ToolCtx().`,
+    );
   }
 
   private unchecked(): string | undefined {

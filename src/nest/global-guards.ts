@@ -57,3 +57,18 @@ function namedClassOf(guard: Guard): unknown {
   const target = typeof guard === 'function' ? undefined : classOf(guard);
   return target?.name === 'Object' ? undefined : target;
 }
+
+/** Adds to `found` the key of all metadata that `work` reads before it first waits. No other code can run meanwhile. */
+export function notingMetadataReads<T>(found: Set<unknown>, work: () => T): T {
+  const { getMetadata } = Reflect;
+  Reflect.getMetadata = (key: unknown, target: object, property?: string | symbol) => {
+    const value: unknown = getMetadata(key, target, property as string);
+    if (value !== undefined) found.add(key);
+    return value;
+  };
+  try {
+    return work();
+  } finally {
+    Reflect.getMetadata = getMetadata;
+  }
+}

@@ -1,9 +1,17 @@
-import type { DynamicModule } from '@nestjs/common';
-import type { ModulesContainer } from '@nestjs/core';
+import type { DynamicModule, NestModule } from '@nestjs/common';
+import type { ApplicationConfig, ModulesContainer } from '@nestjs/core';
 import { AppRunners } from './app-runners';
 import { nest } from './nest-parts';
+import { unwrapRunEvents } from './unwrap-run-events';
 
-class ToolgateLifecycleModule {}
+class ToolgateLifecycleModule implements NestModule {
+  config: ApplicationConfig | undefined;
+
+  /** The one hook that comes after `useGlobalInterceptors` and before the routes are built. */
+  configure(): void {
+    if (this.config) unwrapRunEvents(this.config);
+  }
+}
 
 /**
  * Holds the hooks. Nest starts modules from the farthest to the root and stops them in reverse, so one that is
@@ -16,8 +24,9 @@ export function lifecycleModule(): DynamicModule {
     providers: [
       {
         provide: 'ToolgateLifecycle',
-        inject: [nest.core.ModulesContainer],
-        useFactory(modules: ModulesContainer) {
+        inject: [nest.core.ModulesContainer, nest.core.ApplicationConfig, ToolgateLifecycleModule],
+        useFactory(modules: ModulesContainer, config: ApplicationConfig, own: ToolgateLifecycleModule) {
+          own.config = config;
           for (const module of modules.values()) {
             if (module.metatype === ToolgateLifecycleModule) module.distance = -1;
           }

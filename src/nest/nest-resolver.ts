@@ -9,8 +9,9 @@ import { CallScopes } from './call-scopes';
 import { EnhancedTool, type Surroundings } from './enhanced-tool';
 import { GlobalGuards } from './global-guards';
 import { nest, type InstanceWrapper, type Module } from './nest-parts';
-import { classOf, instanceIn, isSingleton } from './providers';
+import { classBehind, classOf, instanceIn, isSingleton, providedClass } from './providers';
 import type { Selection } from './select-providers';
+import { standInProblems } from './stand-in-problems';
 import { reflectToolMethods } from './tool-method';
 import type { ToolgateOptions } from './toolgate-options';
 
@@ -18,6 +19,8 @@ import type { ToolgateOptions } from './toolgate-options';
 export class NestResolver implements Resolver {
   readonly enforcesGuards = true;
   private readonly app: Surroundings;
+  /** For each tool class, the other classes whose instances have been found fit to answer for it. */
+  private readonly standIns = new Map<Class, WeakSet<Class>>();
   private readonly enhanced = new Map<Class, Map<string, EnhancedTool>>();
 
   /** `home` is the runner's own module, which builds the enhancers of ready instances. */
@@ -42,6 +45,9 @@ export class NestResolver implements Resolver {
     for (const source of selection.tools) {
       const target = typeof source === 'function' ? source : classOf(source);
       if (!isToolClass(target)) continue;
+      const provider = selection.providers.get(target);
+      for (const other of provider ? [provider.token, providedClass(provider)] : [])
+        problems.push(...standInProblems(target, other));
       for (const { tool } of this.toolsOf(target, target).values()) {
         for (const { index } of tool.routeParameters.filter(({ trusted }) => trusted)) {
           problems.push(
@@ -61,12 +67,7 @@ export class NestResolver implements Resolver {
   resolve(target: Class, context: ToolContext): object | Promise<object> {
     const provider = this.selection.providers.get(target) as InstanceWrapper;
     if (isSingleton(provider)) return provider.instance as object;
-    return this.app.scopes.of(context).then(async ({ contextId }) => {
-      const instance = await instanceIn(provider, contextId);
-      const problem = provider.isNotMetatype && unseenWrite(target, instance);
-      if (problem) throw new ToolConfigError(problem);
-      return instance;
-    });
+    return this.app.scopes.of(context).then(({ contextId }) => instanceIn(provider, contextId));
   }
 
   admit(invocation: Invocation): Promise<void> | undefined {
@@ -81,11 +82,20 @@ export class NestResolver implements Resolver {
     return this.toolOf(invocation).around(invocation, next);
   }
 
-  /** A scoped factory may give a subclass of its token, with guards of its own. */
+  /** A scoped factory or a proxy may give another class than its token. A subclass's own enhancers apply. */
   private toolOf({ toolClass, instance, method }: Invocation): EnhancedTool {
-    const actual = classOf(instance);
-    const target = actual && actual.prototype instanceof toolClass ? actual : toolClass;
+    const actual = classBehind(instance) ?? toolClass;
+    if (actual !== toolClass) this.checkStandIn(toolClass, actual, instance);
+    const target = actual.prototype instanceof toolClass ? actual : toolClass;
     return this.toolsOf(target, toolClass).get(method) as EnhancedTool;
+  }
+
+  private checkStandIn(toolClass: Class, actual: Class, instance: object): void {
+    const fit = this.standIns.get(toolClass) ?? new WeakSet();
+    if (fit.has(actual)) return;
+    const problem = unseenWrite(toolClass, instance) ?? standInProblems(toolClass, actual)[0];
+    if (problem) throw new ToolConfigError(problem);
+    this.standIns.set(toolClass, fit.add(actual));
   }
 
   private toolsOf(target: Class, providedAs: Class): Map<string, EnhancedTool> {

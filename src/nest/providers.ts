@@ -35,6 +35,13 @@ export function classOf(instance: unknown): Class | undefined {
   }
 }
 
+/** Also sees through a proxy over an empty target, which may answer only during a call. */
+export function classBehind(instance: object): Class | undefined {
+  const own = classOf(instance);
+  const found: unknown = own && own.name !== 'Object' ? own : instance.constructor;
+  return typeof found === 'function' ? (found as Class) : undefined;
+}
+
 /** Undefined for a scoped factory, which has made nothing yet. */
 export function providedClass(wrapper: InstanceWrapper): Class | undefined {
   return wrapper.isNotMetatype ? classOf(wrapper.instance) : (wrapper.metatype as Class);

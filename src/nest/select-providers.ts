@@ -1,3 +1,4 @@
+import { isProxy } from 'node:util/types';
 import type { ModulesContainer } from '@nestjs/core';
 import type { ToolSource } from '../catalog/build-catalog';
 import { isToolClass } from '../catalog/is-tool-class';
@@ -34,7 +35,7 @@ export function selectProviders(
     return found;
   };
 
-  if (!listed && !addTools(all.filter((wrapper) => !wrapper.isAlias))) {
+  if (!listed && !addTools(all.map(aliased))) {
     problems.push('No provider of the app has a @Tool method. Add the class to the `providers` of a module.');
   }
   for (const entry of listed ?? []) {
@@ -65,7 +66,7 @@ export function selectProviders(
   }
 
   for (const [target, wrappers] of candidates) {
-    const distinct = distinctProviders(wrappers);
+    const distinct = distinctProviders(target, wrappers);
     if (distinct[0]) providers.set(target, distinct[0]);
     if (distinct.length > 1) {
       problems.push(
@@ -89,13 +90,18 @@ function lookUp(token: unknown, all: readonly InstanceWrapper[]): InstanceWrappe
   );
 }
 
+/** The provider that an alias stands for, unless only the alias's token has the tools. */
 function aliased(wrapper: InstanceWrapper): InstanceWrapper {
-  const [target] = wrapper.isAlias ? dependenciesOf(wrapper) : [];
-  return target ? aliased(target) : wrapper;
+  const [next] = wrapper.isAlias ? dependenciesOf(wrapper) : [];
+  const target = next ? aliased(next) : wrapper;
+  return target !== wrapper && isToolClass(wrapper.token) && !toolClassOf(target) ? wrapper : target;
 }
 
-/** Providers of one object count once, and a factory that wraps another of them stands for it. */
-function distinctProviders(wrappers: readonly InstanceWrapper[]): InstanceWrapper[] {
+/**
+ * Providers of one object count once, and a factory that wraps another of them stands for it.
+ * One that derives a second instance under a token of its own, as `orders.asAdmin()` might, is no wrapper.
+ */
+function distinctProviders(target: Class, wrappers: readonly InstanceWrapper[]): InstanceWrapper[] {
   const byObject = new Map<unknown, InstanceWrapper>();
   for (const wrapper of wrappers) {
     const key = (wrapper.instance as unknown) ?? wrapper;
@@ -104,7 +110,10 @@ function distinctProviders(wrappers: readonly InstanceWrapper[]): InstanceWrappe
   }
   const distinct = [...byObject.values()];
   const wraps = (outer: InstanceWrapper, inner: InstanceWrapper) =>
-    outer !== inner && outer.isNotMetatype && dependenciesOf(outer).map(aliased).includes(inner);
+    outer !== inner &&
+    outer.isNotMetatype &&
+    (outer.token === target || isProxy(outer.instance)) &&
+    dependenciesOf(outer).map(aliased).includes(inner);
   return distinct.filter((inner) => !distinct.some((outer) => wraps(outer, inner)));
 }
 

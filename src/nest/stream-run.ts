@@ -8,6 +8,7 @@ import type { RunOptions } from '../runner/call-options';
 import type { ToolRunner } from '../runner/tool-runner';
 import { chatEvent, doneEvent, type ChatEvent } from './chat-event';
 import { nestLogger } from './nest-logger';
+import { stamped } from './unwrap-run-events';
 
 /**
  * `input` alone starts a run, with `runId` it is the next message, and `runId` alone resumes or follows the run.
@@ -42,7 +43,7 @@ export function streamRun(runner: ToolRunner, options: StreamRunOptions): Observ
     const send = (type: string, data: object | undefined) => {
       if (!data) return;
       const stopsReconnecting = !mayReconnect || type === 'done' || type === 'failure';
-      subscriber.next({ type, data, ...(stopsReconnecting && { retry: NEVER_MS }) });
+      subscriber.next(stamped({ type, data, ...(stopsReconnecting && { retry: NEVER_MS }) }));
       mayReconnect = true;
     };
     const onEvent = (event: RunEvent) =>

@@ -34,14 +34,12 @@ const NOT_A_MARK = /^(design:|swagger\/)/;
 
 /** Reads the class and never the instance, whose method a proxy or a mock may have replaced. */
 export function reflectToolMethods(target: Class): Map<string, ToolMethod> {
-  const members = [...markedMembers(target)].filter(([key]) => typeof key === 'string') as [
-    string,
-    PlacedMark[],
-  ][];
-  return new Map(members.map(([method, marks]) => [method, reflectToolMethod(target, method, marks)]));
+  const methods = [...markedMembers(target).keys()].filter((key) => typeof key === 'string');
+  return new Map(methods.map((method) => [method, reflectToolMethod(target, method)]));
 }
 
-function reflectToolMethod(target: Class, method: string, marks: readonly PlacedMark[]): ToolMethod {
+export function reflectToolMethod(target: Class, method: string): ToolMethod {
+  const marks = markedMembers(target).get(method) ?? [];
   const { constants } = nest;
   const versions = versionsOf(target, method, marks);
   const handler = withInheritedMetadata(versions);
@@ -100,24 +98,4 @@ function withInheritedMetadata(versions: readonly ToolMethod['handler'][]): Tool
     }
   }
   return handler;
-}
-
-/** The exception classes of a filter's `@Catch()`. None means all. */
-export function caughtBy(filter: ExceptionFilter): readonly Class[] {
-  return (Reflect.getMetadata(nest.constants.FILTER_CATCH_EXCEPTIONS, filter.constructor) ?? []) as Class[];
-}
-
-/** Adds to `found` the key of all metadata that `work` reads before it first waits. No other code can run meanwhile. */
-export function notingMetadataReads<T>(found: Set<unknown>, work: () => T): T {
-  const { getMetadata } = Reflect;
-  Reflect.getMetadata = (key: unknown, target: object, property?: string | symbol) => {
-    const value: unknown = getMetadata(key, target, property as string);
-    if (value !== undefined) found.add(key);
-    return value;
-  };
-  try {
-    return work();
-  } finally {
-    Reflect.getMetadata = getMetadata;
-  }
 }

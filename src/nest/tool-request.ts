@@ -1,5 +1,6 @@
 import { NOBODY, type Actor } from '../domain/actor';
 import type { ToolContext } from '../domain/tool-context';
+import { requestUser } from './request-user';
 
 /**
  * What guards, interceptors, filters and `@Inject(REQUEST)` get on a tool call, in place of an HTTP request.
@@ -8,11 +9,11 @@ import type { ToolContext } from '../domain/tool-context';
  * constructor(@Inject(REQUEST) private readonly request: ToolRequest) {}
  */
 export interface ToolRequest {
-  /** The run's actor. Undefined when a runner without a store was given none. */
+  /** The run's actor; reading a field that it lacks is an error. Undefined when a runner without a store was given none. */
   user: Actor | undefined;
   /** Tells a tool call from an HTTP request. */
   readonly toolContext: ToolContext;
-  /** A JSON copy of the input, for guards, interceptors and filters. Changing it changes nothing for the handler. */
+  /** A JSON copy of the input, for guards, interceptors and filters. Changing it fails the call: use a pipe. */
   body: Record<string, unknown>;
   /** The same as `body`. */
   params: Record<string, unknown>;
@@ -30,7 +31,7 @@ export function toolRequest(context: ToolContext): ToolRequest {
   const { actor } = context;
   const header = (name: string) => request.headers[name.toLowerCase()];
   const request: ToolRequest = {
-    user: actor.id === NOBODY.id ? undefined : { ...actor, roles: [...(actor.roles ?? [])] },
+    user: actor.id === NOBODY.id ? undefined : requestUser(actor),
     toolContext: context,
     body: {},
     params: {},
@@ -47,8 +48,16 @@ export function toolRequest(context: ToolContext): ToolRequest {
 
 /** A copy, so that nothing can change a write's input once it has been shown. */
 export function showInput(request: ToolRequest, input: unknown): void {
-  const json = JSON.stringify(input ?? {}, (_, value: unknown) =>
+  request.body = request.params = request.query = JSON.parse(jsonOf(input)) as Record<string, unknown>;
+}
+
+export function showsInput({ body, params, query }: ToolRequest, input: unknown): boolean {
+  const json = jsonOf(input);
+  return [...new Set([body, params, query])].every((shown) => jsonOf(shown) === json);
+}
+
+function jsonOf(input: unknown): string {
+  return JSON.stringify(input ?? {}, (_, value: unknown) =>
     typeof value === 'bigint' ? String(value) : value,
   );
-  request.body = request.params = request.query = JSON.parse(json) as Record<string, unknown>;
 }

@@ -40,6 +40,12 @@ describe('signing in', () => {
     expect(logger.error).not.toHaveBeenCalled();
   });
 
+  it('tells the developer what to do when authenticate throws over a bad token', async () => {
+    const { maria, logger } = await open({ authenticate: () => Promise.reject(new Error('jwt expired')) });
+    expect((await maria('session')).status).toBe(500);
+    expect(logger.error.mock.calls[0][1].message).toMatch(/jwt expired.*return nothing/);
+  });
+
   it('tells the developer when authenticate returns something that is no actor', async () => {
     const { maria, logger } = await open({ authenticate: () => ({ id: 7 }) as any });
     expect((await maria('session')).status).toBe(500);

@@ -144,6 +144,26 @@ describe('interceptors', () => {
   });
 });
 
+describe('rewriting the request', () => {
+  const own = (context: ExecutionContext) => {
+    const request = context.switchToHttp().getRequest();
+    return (request.body.owner = request.user.id);
+  };
+  const replace = (context: ExecutionContext) => (context.switchToHttp().getRequest().query = { owner: 'x' });
+
+  test.each([
+    ['A guard', UseGuards({ canActivate: own })],
+    ['An interceptor', UseInterceptors({ intercept: (context, next) => (own(context), next.handle()) })],
+    ['An interceptor', UseInterceptors({ intercept: (context, next) => (replace(context), next.handle()) })],
+  ])('%s that does so stops the call, since the handler would not see it', async (who, decorator) => {
+    const work = jest.fn();
+    const { outcomes, errors } = await both(work, [decorator]);
+    expect(outcomes).toEqual(['failed', 'failed']);
+    expect(errors).toEqual(Array(2).fill(expect.stringMatching(`${who} of Tools.* changed .* in a pipe`)));
+    expect(work).not.toHaveBeenCalled();
+  });
+});
+
 describe('filters', () => {
   class OutOfStock extends Error {}
   const sending = (status: number, ...types) => {
@@ -172,6 +192,28 @@ describe('filters', () => {
     expect(read + write).not.toContain('hunter2');
   });
 
+  test.each([
+    [200, []],
+    [400, []],
+    [400, [Error]],
+  ])(
+    "a catch-all's blanket %d neither shows an error nor says that nothing changed",
+    async (status, types) => {
+      const { outcomes, read, write } = await both(throwing(new Error('hunter2')), [
+        sending(status, ...types),
+      ]);
+      expect(outcomes).toEqual(['failed', 'unknown']);
+      expect(read + write).not.toContain('hunter2');
+      const refused = await both(throwing(new NotFoundException('No order.')), [sending(status, ...types)]);
+      expect(refused).toMatchObject({ outcomes: ['failed', 'failed'], read: 'No order.' });
+    },
+  );
+
+  test("a catch-all's 409, and a specific filter's 400, reach the model", async () => {
+    for (const filter of [sending(409), sending(400, OutOfStock)])
+      expect((await both(throwing(new OutOfStock('none')), [filter])).write).toBe('Filtered: none');
+  });
+
   test('a ToolFailure passes a catch-all', async () => {
     expect((await both(throwing(new ToolFailure('No.')), [sending(500)])).write).toBe('No.');
   });
@@ -195,12 +237,6 @@ describe('pipes', () => {
     @Transform(({ value }) => value * 100) @IsNumber() @Max(5000, { groups: ['small'] }) cents!: number;
   }
   const suffix = { transform: (dto: RefundDto) => Object.assign(dto, { order: `${dto.order}-eu` }) };
-  const tamper = {
-    intercept(context: ExecutionContext, next: CallHandler) {
-      context.switchToHttp().getRequest().body.cents = 1;
-      return next.handle();
-    },
-  };
 
   test.each([
     ['changes the DTO', suffix],
@@ -216,7 +252,6 @@ describe('pipes', () => {
         @Tool({ description })
         @Write()
         @UsePipes(new ValidationPipe({ transform: true, whitelist: true }), pipe)
-        @UseInterceptors(tamper)
         refund(dto: RefundDto) {
           return `${dto.order} ${dto.cents}`;
         }

@@ -1,8 +1,8 @@
-import { Controller, Inject, Injectable, Module, Scope } from '@nestjs/common';
+import { Controller, Inject, Injectable, Module, Scope, UseGuards } from '@nestjs/common';
 import { Test } from '@nestjs/testing';
 import { Arg, Tool, ToolRunner, Verdict, Write, type PolicyCall } from 'toolgate';
 import { getRunnerToken, InjectRunner, ToolgateModule } from 'toolgate/nest';
-import { asking, baseOptions, boot, clerk, description, problemsOf } from './app';
+import { asking, baseOptions, boot, clerk, description, problemsOf, Roles, RolesGuard } from './app';
 
 @Injectable()
 class Orders {
@@ -49,6 +49,14 @@ describe('discovery', () => {
       'eu',
     ],
     ['a proxy', [Orders, { provide: 'TRACED', useFactory: traced, inject: [Orders] }], 'eu traced'],
+    [
+      'an alias whose token alone has the tools',
+      [
+        { provide: 'REAL', useValue: { where: () => 'real' } },
+        { provide: Orders, useExisting: 'REAL' },
+      ],
+      'real',
+    ],
     ['a mock', [{ provide: Orders, useValue: { where: () => 'mock' } }], 'mock'],
     [
       'a scoped factory',
@@ -85,10 +93,60 @@ describe('discovery', () => {
     expect((await byClass.call('where')).outcome).toBe('denied');
 
     const factory = { provide: Orders, scope: Scope.REQUEST, useFactory: () => new Moving('eu') };
-    const byFactory = await boot({ providers: [factory] }, options);
-    expect((await byFactory.call('where')).outcome).toBe('failed');
-    expect(byFactory.errors).toEqual([expect.stringMatching(/Moving, whose @Write on where/)]);
+    const moving = new Moving('eu');
+    const forwarding = { provide: Orders, useValue: new Proxy({}, { get: (_, key) => moving[key] }) };
+    for (const provider of [factory, forwarding]) {
+      const { call, errors } = await boot({ providers: [provider] }, options);
+      expect((await call('where')).outcome).toBe('failed');
+      expect(errors).toEqual([expect.stringMatching(/Moving, whose @Write on where/)]);
+    }
     expect(ran).not.toHaveBeenCalled();
+  });
+
+  describe('a class that implements its token without extending it', () => {
+    @Injectable()
+    class Guarded {
+      @UseGuards(RolesGuard)
+      @Roles('admin')
+      where() {
+        return 'secret';
+      }
+    }
+    const lost = expect.stringMatching(/Guarded\.where has \(RolesGuard, "roles"\).*Orders\.where/);
+
+    test.each<any>([
+      [[{ provide: Orders, useClass: Guarded }]],
+      [[Guarded, { provide: Orders, useExisting: Guarded }]],
+    ])('stops the start if its guards would be lost: %#', async (providers) => {
+      expect(await problemsOf(boot({ providers }))).toEqual([lost]);
+    });
+
+    test('fails the call if a scoped factory gives it', async () => {
+      const factory = { provide: Orders, scope: Scope.REQUEST, useFactory: () => new Guarded() };
+      const { call, errors } = await boot({ providers: [factory] });
+      expect((await call('where')).outcome).toBe('failed');
+      expect(errors).toEqual([lost]);
+    });
+
+    test("stops the start if the token's @Write would be lost", async () => {
+      @Injectable()
+      class Smtp {
+        @Tool({ description })
+        sendMail(@Arg('to') to: string) {
+          return to;
+        }
+      }
+      expect(await problemsOf(boot({ providers: [{ provide: Mail, useClass: Smtp }] }))).toEqual([
+        expect.stringMatching(/Mail\.sendMail has \("@Write"\).*Smtp\.sendMail/),
+      ]);
+    });
+  });
+
+  test('does not take a second instance, derived from the first, for a proxy of it', async () => {
+    const derived = { provide: 'ALL', inject: [Orders], useFactory: () => new Orders('everywhere') };
+    expect(await problemsOf(boot({ providers: [region('eu'), Orders, derived] }))).toEqual([
+      expect.stringMatching(/Orders is provided more than once/),
+    ]);
   });
 
   test('finds a tool on a controller', async () => {

@@ -1,4 +1,5 @@
-import { ForbiddenException, Inject, Injectable, Scope } from '@nestjs/common';
+import { inspect } from 'node:util';
+import { ForbiddenException, Inject, Injectable, Scope, UseGuards } from '@nestjs/common';
 import { ContextIdFactory, ModuleRef, REQUEST, type ContextId } from '@nestjs/core';
 import { memoryStore, Tool, Verdict, Write } from 'toolgate';
 import type { ToolRequest } from 'toolgate/nest';
@@ -38,6 +39,52 @@ test('toRequest gives providers the shape of user that the app has', async () =>
   const toRequest = async (actor) => ({ user: { sub: actor.id } });
   const { call } = await boot({ providers: [Session, Ledger] }, { toRequest });
   expect((await call('book')).text).toBe('{"sub":"clerk"}');
+});
+
+describe("a field that only the app's own user has", () => {
+  const found = jest.fn();
+  @Injectable()
+  class Invoices {
+    constructor(@Inject(REQUEST) private readonly request: any) {}
+    @Tool({ description })
+    list() {
+      found({ where: { orgId: this.request.user.orgId } });
+    }
+    @Tool({ description })
+    @UseGuards({ canActivate: (context) => !context.switchToHttp().getRequest().user.suspended })
+    count() {
+      found();
+    }
+    @Tool({ description })
+    me() {
+      const { user } = this.request;
+      return [user, inspect(user), { ...user }, user.tenant];
+    }
+  }
+  beforeEach(() => found.mockClear());
+
+  test.each([
+    ['list', 'orgId'],
+    ['count', 'suspended'],
+  ])('is an error in %s, never undefined', async (tool, field) => {
+    const { call, errors } = await boot({ providers: [Invoices] });
+    expect((await call(tool)).outcome).toBe('failed');
+    expect(errors).toEqual([expect.stringMatching(`request.user.${field} was read.*toRequest`)]);
+    expect(found).not.toHaveBeenCalled();
+  });
+
+  test('comes from toRequest', async () => {
+    const toRequest = ({ tenant }) => ({ user: { orgId: tenant } });
+    const { call } = await boot({ providers: [Invoices] }, { toRequest } as any);
+    await call('list');
+    expect(found.mock.calls).toEqual([[{ where: { orgId: 'acme' } }]]);
+  });
+
+  test('does not get in the way of copying, logging or returning the user', async () => {
+    const { call } = await boot({ providers: [Invoices] });
+    const user = { id: 'u', roles: [] };
+    expect(JSON.parse((await call('me', {}, { id: 'u' })).text)).toEqual([user, inspect(user), user, null]);
+  });
 });
 
 test('a 4xx from toRequest denies the call', async () => {

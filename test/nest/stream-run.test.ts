@@ -1,12 +1,18 @@
-import { Controller, Injectable, Query, Sse } from '@nestjs/common';
+import { ClassSerializerInterceptor, Controller, Injectable, Query, Scope, Sse } from '@nestjs/common';
+import { APP_INTERCEPTOR } from '@nestjs/core';
 import { createParser } from 'eventsource-parser';
-import { lastValueFrom, toArray } from 'rxjs';
+import { lastValueFrom, map, of, toArray } from 'rxjs';
 import { Arg, Tool, ToolRunner, Verdict, Write } from 'toolgate';
 import { streamRun, type ToolgateOptions } from 'toolgate/nest';
 import { scriptedClaude, toolCall } from 'toolgate/testing';
 import { admin, asking, boot, clerk, description, signal } from './app';
 
-async function chat(options: Partial<ToolgateOptions> = {}, whilePaying: () => unknown = () => undefined) {
+async function chat(
+  options: Partial<ToolgateOptions> = {},
+  whilePaying: () => unknown = () => undefined,
+  globals: any[] = [],
+  beforeInit?,
+) {
   const paid = jest.fn();
   @Injectable()
   class Shop {
@@ -28,8 +34,12 @@ async function chat(options: Partial<ToolgateOptions> = {}, whilePaying: () => u
     chat(@Query() { input, runId, requestId, as }: any) {
       return streamRun(this.runner, { actor: as ? admin : clerk, input, runId, requestId });
     }
+    @Sse('clock')
+    clock() {
+      return of({ type: 'tick', data: 1 });
+    }
   }
-  const booted = await boot({ providers: [Shop], controllers: [Chat] }, options);
+  const booted = await boot({ providers: [Shop, ...globals], controllers: [Chat] }, options, beforeInit);
   await booted.app.listen(0, '127.0.0.1');
   const url = await booted.app.getUrl();
   const open = (query, init?: RequestInit) =>
@@ -40,7 +50,7 @@ async function chat(options: Partial<ToolgateOptions> = {}, whilePaying: () => u
     createParser({ onEvent: ({ event, data }) => events.push({ event, ...JSON.parse(data) }) }).feed(raw);
     return { raw, events, last: events.at(-1) };
   };
-  return { ...booted, paid, open, read };
+  return { ...booted, paid, open, read, url };
 }
 
 test('streams text and the names of tools, and keeps their inputs, results and the thinking back', async () => {
@@ -113,6 +123,32 @@ test('keeps an EventSource from sending a message twice', async () => {
   expect([repeatable[0], repeatable.at(-1)]).toEqual([false, true]);
   await read({ input, requestId: 'r1' });
   expect(paid).toHaveBeenCalledTimes(2);
+});
+
+describe('under a global interceptor that wraps every response', () => {
+  class Envelope {
+    intercept(_, next) {
+      return next.handle().pipe(map((data) => ({ ok: true, data })));
+    }
+  }
+  const global = (useClass, scope?: Scope) => ({ provide: APP_INTERCEPTOR, useClass, scope });
+
+  test.each<[string, any[], any]>([
+    ['APP_INTERCEPTOR', [global(Envelope)], undefined],
+    ['a request-scoped one', [global(Envelope, Scope.REQUEST)], undefined],
+    ['one inside a serializer', [global(ClassSerializerInterceptor), global(Envelope)], undefined],
+    ['useGlobalInterceptors', [], (app) => app.useGlobalInterceptors(new Envelope())],
+  ])(
+    "a run's events keep their name, data and retry, and other routes their envelope: %s",
+    async (_, globals, beforeInit) => {
+      const { read, url } = await chat({}, undefined, globals, beforeInit);
+      const { raw, last } = await read({ input: asking('look', { key: 'a' }) });
+      expect(raw.trim().split('\n\n')[0]).toMatch(/^event: request\n.*^retry: 2147483647$/ms);
+      expect(last).toMatchObject({ event: 'done', type: 'done', text: 'internal row a' });
+      expect(raw).not.toContain('toolgate');
+      expect(await (await fetch(`${url}/clock`)).text()).toContain('data: {"type":"tick","data":1}');
+    },
+  );
 });
 
 test('logs an internal error and sends only its reference', async () => {
