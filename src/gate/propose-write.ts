@@ -1,9 +1,13 @@
+import type { CatalogTool } from '../catalog/catalog-tool';
 import type { Invocation } from '../catalog/resolver';
 import type { Json } from '../domain/json';
 import type { Proposal } from '../journal/journal-event';
 import type { CallState } from '../journal/run-state';
 import { Refusal, type Attempt } from './attempt';
 import { invalid } from './settlement';
+
+const SLIPS = ['[object Object]', 'undefined', 'NaN'];
+const warnedOf = new WeakSet<CatalogTool>();
 
 export interface Proposed {
   readonly proposal: Proposal;
@@ -23,7 +27,9 @@ export async function proposeWrite(attempt: Attempt, call: CallState): Promise<P
   const invocation = await attempt.accept(call.input, true);
   if (invocation instanceof Refusal) return invocation;
   const stored = input.store(invocation.input);
-  return { proposal: { stored, ...input.show(stored), summary: summarize(attempt, stored) }, invocation };
+  const proposal = { stored, ...input.show(stored), summary: summarize(attempt, stored) };
+  warnOfSlip(attempt, proposal);
+  return { proposal, invocation };
 }
 
 /** The approver sees every value anyway, so a broken summary costs only the sentence. */
@@ -39,4 +45,14 @@ function summarize(attempt: Attempt, stored: Json): string {
     attempt.hide('has a summary that failed', error);
     return name;
   }
+}
+
+function warnOfSlip({ tool, shift }: Attempt, { summary, input }: Proposal): void {
+  const slip = SLIPS.find((text) => summary.includes(text) && !JSON.stringify(input).includes(text));
+  if (!slip || warnedOf.has(tool)) return;
+  warnedOf.add(tool);
+  shift.gate.logger.warn(
+    `toolgate: the summary of ${tool.toolClass.name}.${tool.method} shows approvers "${slip}". It is given one object, ` +
+      'the DTO or the @Args by name, as in summary: ({ days }) => `Book ${days} days`. Check its property names, and the optional ones.',
+  );
 }

@@ -8,22 +8,29 @@ import { rejected, settled } from './settlement';
 
 export function noSuchApproval(): RunAccessError {
   return new RunAccessError(
-    'There is no such approval, or this person may not decide it. A confirmation is for its requester; ' +
-      'an escalation is for someone else in the same tenant whose `roles` hold the role.',
+    "There is no such approval under this runner's `name` and in this person's `tenant`.",
   );
 }
 
+/** Only someone who has the approval's id and is in its tenant learns why they may not decide it. */
 export function approvalFor(state: RunState, approvalId: string, by: Actor): ApprovalState {
   const approval = state.approvals.get(approvalId);
-  if (!approval || !mayDecide(approval, by)) throw noSuchApproval();
+  if (!approval || by.tenant !== approval.requester.tenant) throw noSuchApproval();
+  const objection = objectionTo(by, approval);
+  if (objection) throw new RunAccessError(objection);
   return approval;
 }
 
-function mayDecide({ requester, requires }: ApprovalState, by: Actor): boolean {
-  if (by.tenant !== requester.tenant) return false;
-  return requires.kind === 'confirm'
-    ? by.id === requester.id
-    : by.id !== requester.id && hasAnyRole(by, [requires.role]);
+function objectionTo(by: Actor, { requester, requires }: ApprovalState): string | undefined {
+  const isRequester = by.id === requester.id;
+  if (requires.kind === 'confirm')
+    return isRequester ? undefined : 'Only its requester may decide a confirmation.';
+  const role = JSON.stringify(requires.role);
+  if (isRequester)
+    return `A requester may not decide their own escalation. It needs someone else with the role ${role}.`;
+  return hasAnyRole(by, [requires.role])
+    ? undefined
+    : `This approval needs the role ${role}, spelt exactly so, in \`by.roles\`.`;
 }
 
 /** The events that record a vote: none for a repeat. Throws if it is opposed to what stands, or too late. */

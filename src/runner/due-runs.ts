@@ -2,14 +2,15 @@ import type { Logger } from '../domain/logger';
 import type { Store } from '../store/store';
 import { notify } from './notify';
 
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 5000;
 
 /** Tells local workers and queues of each run that this process makes due, and the developer when nothing picks one up. */
 export class DueRuns {
   private readonly listeners = new Set<(runId: string) => unknown>();
   /** One run is enough to show whether the app has anything to carry runs on. */
   private watched: { readonly runId: string; readonly since: number } | 'done' | undefined;
-  private readonly beforeExit = (): void => void this.hint();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly onTime = (): void => void this.hint();
 
   constructor(
     private readonly store: Store | undefined,
@@ -30,11 +31,13 @@ export class DueRuns {
     for (const listener of this.listeners) notify(listener, runId, this.logger, 'an onDue listener');
     if (this.listeners.size > 0 || this.watched) return;
     this.watched = { runId, since: Date.now() };
+    // A test may well leave a decision lying, and jest fails a suite that logs after its end.
+    if (process.env.NODE_ENV !== 'test') this.timer = setTimeout(this.onTime, PATIENCE_MS).unref();
     if (process.listenerCount('beforeExit') < process.getMaxListeners())
-      process.on('beforeExit', this.beforeExit);
+      process.on('beforeExit', this.onTime);
   }
 
-  /** For the calls of someone who wonders why nothing happens. A timer would outlive an app's store, or its tests. */
+  /** For where the timer does not run: in tests, and in a function that is frozen between requests. */
   async hintIfOverdue(): Promise<void> {
     if (typeof this.watched === 'object' && Date.now() - this.watched.since >= PATIENCE_MS) await this.hint();
   }
@@ -54,6 +57,7 @@ export class DueRuns {
 
   private stopWatching(): void {
     this.watched = 'done';
-    process.off('beforeExit', this.beforeExit);
+    clearTimeout(this.timer);
+    process.off('beforeExit', this.onTime);
   }
 }

@@ -1,13 +1,16 @@
 import type { Actor } from '../domain/actor';
 import { RunConflictError } from '../domain/errors';
-import { noSuchRun } from '../gate/journal';
+import { noSuchRun, type Journal } from '../gate/journal';
 import type { JournalEvent } from '../journal/journal-event';
 import type { Engine } from './engine';
 import { openOwnRun } from './open-own-run';
 
 export async function readJournal(engine: Engine, runId: string, actor: Actor): Promise<JournalEvent[]> {
-  await openOwnRun(engine, runId, actor);
-  const stored = await engine.store?.read(runId, 0);
+  return eventsOf(await openOwnRun(engine, runId, actor));
+}
+
+export async function eventsOf({ home, state }: Journal): Promise<JournalEvent[]> {
+  const stored = await home.store?.read(state.id, 0);
   if (!stored) throw noSuchRun();
   return stored.events;
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { ToolConfigError } from '../domain/errors';
+import { refuseUnknownOptions } from '../domain/unknown-options';
 import { within } from '../gate/deadline';
 import type { Engine } from './engine';
 import { DEFAULT_CONCURRENCY, Sweeper } from './sweeper';
@@ -30,10 +31,9 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-export function startWorker(
-  engine: Engine,
-  { pollMs = 1000, concurrency = DEFAULT_CONCURRENCY }: WorkerOptions,
-): Worker {
+export function startWorker(engine: Engine, options: WorkerOptions): Worker {
+  refuseUnknownOptions('startWorker', options, ['pollMs', 'concurrency']);
+  const { pollMs = 1000, concurrency = DEFAULT_CONCURRENCY } = options;
   for (const [name, value] of Object.entries({ pollMs, concurrency })) {
     if (!Number.isSafeInteger(value) || value < 1)
       throw new ToolConfigError(`startWorker: ${name} must be a whole number above 0.`);
