@@ -1,3 +1,4 @@
+import timers from 'node:timers/promises';
 import { defer } from 'rxjs';
 import {
   memoryStore,
@@ -252,6 +253,22 @@ describe('an unknown outcome', () => {
     expect(outcomes(await runner.get(run.id, { actor: ann }))).toEqual(['succeeded']);
   });
 
+  it('logs a late result at once if the run has been erased', async () => {
+    const { ask, runner, shop, logger } = open([refund(), 'Someone must check.'], { policy: allow });
+    const late = latch();
+    fakeTimers();
+    shop.onRefund = () => overrun(late.reached);
+    const { id, calls } = await ask();
+    await runner.admin.reconcile(id, calls[0].id, { by: max, happened: false });
+    await runner.delete(id, { actor: ann });
+    late.release();
+    await new Promise((resolve) => setImmediate(resolve));
+    expect(logger.error).toHaveBeenLastCalledWith(
+      expect.stringContaining(`ended as succeeded (key ${shop.keys[0]})`),
+      expect.any(RunAccessError),
+    );
+  });
+
   it('no longer bars a write once the late result has come during the next request', async () => {
     const late = latch();
     const next = async () => {
@@ -297,6 +314,7 @@ describe('an owner that dies in a handler', () => {
       'unknown',
       'withdrawn',
     ]);
+    expect((await deploy().admin.unknownOutcomes()).items).toMatchObject([{ input: { amount: 1 } }]);
     expect(outcomes(await wake())).toEqual(['succeeded', 'withdrawn']);
   });
 
@@ -320,6 +338,74 @@ describe('an owner that dies in a handler', () => {
       [50],
     ]);
     await wake();
+  });
+
+  it('has no idempotent write tried again once its result has come, however late', async () => {
+    const { deploy, shop, id, wake, get, told } = await orphan([keyedRefund(), 'Done.']);
+    travel(30_000);
+    let first;
+    const policy = async () => {
+      first = wake();
+      await until(async () => outcomes(await get())[0] === 'succeeded');
+      return allow();
+    };
+    await deploy({ policy }).resume(id, { actor: ann });
+    await first;
+    expect([shop.amounts, told()]).toEqual([[50], ['first attempt']]);
+    const journal = await deploy().journal(id, { actor: ann });
+    expect(journal.filter(({ type }) => type === 'write_started')).toHaveLength(1);
+  });
+
+  it.each([
+    ['result', () => 'first attempt', 'first attempt'],
+    ['exception', () => Promise.reject(new Error('late')), 'second attempt'],
+  ])("settles a write once when the first attempt's %s comes during the second", async (_, ending, text) => {
+    const { deploy, shop, id, wake, told } = await orphan([keyedRefund(), 'Done.']);
+    travel(30_000);
+    let first;
+    shop.onRefund = async () => {
+      first = wake(ending());
+      await new Promise((resolve) => setImmediate(resolve));
+      return 'second attempt';
+    };
+    await deploy().resume(id, { actor: ann });
+    await first;
+    const journal = await deploy().journal(id, { actor: ann });
+    expect([told(), journal.filter(({ type }) => type === 'call_settled').length]).toEqual([[text], 1]);
+  });
+
+  it('has an idempotent write started three times at most', async () => {
+    const { deploy, shop, id, wake } = await orphan([keyedRefund(), 'Someone must check.']);
+    const end = latch();
+    shop.onRefund = () => end.reached;
+    const stalled: Promise<unknown>[] = [];
+    for (const starts of [2, 3]) {
+      travel(30_000);
+      stalled.push(deploy().admin.recover());
+      await until(() => shop.refunds.length === starts);
+    }
+    travel(30_000);
+    expect([outcomes(await deploy().resume(id, { actor: ann })), shop.refunds.length]).toEqual([
+      ['unknown'],
+      3,
+    ]);
+    end.release();
+    await Promise.all([...stalled, wake()]);
+  });
+
+  it.each([
+    [true, 'succeeds', 1],
+    [false, 'succeeds', 2],
+    [true, 'fails', 2],
+  ])('has the last word when an operator said happened: %s and it %s', async (happened, ending, records) => {
+    const { deploy, id, wake, get } = await orphan([refund(), 'Someone must check.']);
+    travel(30_000);
+    const { calls } = await deploy().resume(id, { actor: ann });
+    await deploy().admin.reconcile(id, calls[0].id, { by: max, happened });
+    await wake(ending === 'fails' ? Promise.reject(new ToolFailure('No.')) : 'done');
+    expect(outcomes(await get())).toEqual([ending === 'fails' ? 'failed' : 'succeeded']);
+    const journal = await deploy().journal(id, { actor: ann });
+    expect(journal.filter(({ type }) => type === 'call_reconciled')).toHaveLength(records);
   });
 
   it("does not take one attempt's failure for the outcome of both", async () => {
@@ -358,6 +444,47 @@ describe('a store that fails', () => {
       store: failing('call_settled', 3),
     });
     expect([outcomes(await ask()), shop.amounts, told()]).toEqual([['succeeded'], [50], ['{"refunded":50}']]);
+  });
+
+  it('after a handler threw does not lose the reference to its exception', async () => {
+    const { ask, shop, told } = open([refund(), 'Someone must check.'], {
+      policy: allow,
+      store: failing('call_settled', 1),
+    });
+    shop.onRefund = boom;
+    expect([outcomes(await ask()), told()]).toEqual([['unknown'], [expect.stringContaining('reference')]]);
+  });
+
+  it('for half a minute after a handler logs the result, and leaves the outcome unknown', async () => {
+    const sleep = jest.spyOn(timers, 'setTimeout').mockResolvedValue(undefined);
+    const { ask, runner, shop, logger } = open([refund(), 'Someone must check.'], {
+      policy: allow,
+      store: failing('call_settled', 15),
+    });
+    const error = await ask().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(RunFailedError);
+    expect(sleep.mock.calls.reduce((sum, [ms]) => sum + ms!, 0)).toBeGreaterThan(30_000);
+    expect(logger.error).toHaveBeenCalledWith(
+      expect.stringContaining(`ended as succeeded (key ${shop.keys[0]})`),
+      error.cause,
+    );
+    expect([outcomes(await runner.resume(error.run.id, { actor: ann })), shop.amounts]).toEqual([
+      ['unknown'],
+      [50],
+    ]);
+  });
+
+  it('after committing goes unnoticed although someone has written since', async () => {
+    const store = intercepted(memoryStore(), async (types, append) => {
+      const landed = await append();
+      if (!types.includes('write_started')) return landed;
+      await runner.reject(run.pending[1].id, { by: max });
+      throw new Error('connection lost');
+    });
+    const { ask, runner } = open([[refund(1), refund(2)], 'Done.'], { store });
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual(['succeeded', 'denied']);
   });
 
   it.each(['started', 'write_started', 'call_settled', 'rested'])(

@@ -1,5 +1,6 @@
-import { RunAccessError, RunConflictError, Verdict } from 'toolgate';
+import { RunAccessError, RunConflictError, Tool, Verdict, Write } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
+import { z } from 'zod';
 import {
   allow,
   ann,
@@ -95,6 +96,31 @@ describe('a decision is final and has one winner', () => {
     expect((await runner.resume(run.id, { actor: ann })).pending).toHaveLength(1);
   });
 
+  it.each([
+    [{ a: [1, { b: null }] }, { a: [1, { b: null }] }, 'denied'],
+    [{ a: [1, 2] }, { a: [2, 1] }, 'pending'],
+    [{ a: [] }, { a: {} }, 'pending'],
+    [{ a: null }, { a: {} }, 'pending'],
+    [{ a: {} }, { a: null }, 'pending'],
+    [{ a: 1 }, { a: {} }, 'pending'],
+    [{ a: {} }, { a: 1 }, 'pending'],
+  ])('compares a rejected %j with %j at every depth: %s', async (first, second, outcome) => {
+    class Settings {
+      @Tool({ description: 'Saves settings.', input: z.object({ a: z.any() }) })
+      @Write()
+      save(_settings: object) {}
+    }
+    const script = [
+      toolCall('save', first),
+      toolCall('save', second),
+      ...(outcome === 'denied' ? ['Sorry.'] : []),
+    ];
+    const { ask, runner } = open(script, { tools: [new Settings()] });
+    const run = await ask();
+    await runner.reject(run.pending[0].id, { by: max });
+    expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual(['denied', outcome]);
+  });
+
   it('withdraws a waiting proposal at a new message, and answers the message', async () => {
     const { ask, runner, shop } = open([[refund(1), refund(2)], 'Fine, no refund.']);
     const run = await ask();
@@ -114,6 +140,25 @@ describe('a decision is final and has one winner', () => {
       await expect(open([]).runner.approve(id, { by: max })).rejects.toThrow(RunAccessError);
     },
   );
+
+  it('says why someone in the tenant may not decide, and tells another tenant nothing', async () => {
+    const { ask, runner } = open([[refund(1), refund(2)]], {
+      policy: (call: any) => (call.input.amount === 1 ? escalate() : confirm()),
+    });
+    const { pending, calls } = await ask();
+    const why = (id, by) => runner.approve(id, { by }).catch((error) => `${error.name}: ${error.message}`);
+    expect(await why(pending[0].id, { ...ann, roles: ['manager'] })).toMatch(
+      /^RunAccessError.*their own escalation/,
+    );
+    expect(await why(pending[0].id, { id: 'bo', roles: ['Manager'] })).toMatch(
+      /^RunAccessError.*role "manager"/,
+    );
+    expect(await why(pending[1].id, max)).toMatch(/^RunAccessError.*Only its requester/);
+    expect(await why(calls[0].id, max)).toMatch(/^RunAccessError.*not a call's id/);
+    const unknown = await why('run_0.0', max);
+    expect(await why(pending[0].id, { id: 'bo', tenant: 'other' })).toBe(unknown);
+    expect(await why(`${pending[0].runId}.0`, max)).toBe(unknown);
+  });
 
   it('keeps runners that share a store apart', async () => {
     const { ask, deploy } = open([refund()]);

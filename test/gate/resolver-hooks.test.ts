@@ -71,6 +71,23 @@ describe("a resolver's hooks", () => {
     expect(told()[0]).not.toContain('secret');
   });
 
+  it.each([
+    ['a timeout', 'failed', 'timed out'],
+    ['an abort', 'withdrawn', 'stopped this turn'],
+  ])('are signalled at %s, with nothing logged', async (cause, outcome, text) => {
+    const abort = new AbortController();
+    let signal;
+    const admit = ({ context }) => {
+      signal = context.signal;
+      return cause === 'an abort' ? (abort.abort(), never()) : overrun(never());
+    };
+    const { ask, logger } = hooked([refund(), ...(cause === 'an abort' ? [] : ['Sorry.'])], { admit });
+    fakeTimers();
+    const run = await ask({ signal: abort.signal });
+    expect([outcomes(run), signal.aborted, logger.error.mock.calls]).toEqual([[outcome], true, []]);
+    expect(JSON.stringify(run.messages[2])).toContain(text);
+  });
+
   it("name the class that can't be built", async () => {
     const { ask, logger } = hooked([lookup(), 'Sorry.'], { resolve: crash });
     await ask();

@@ -66,6 +66,18 @@ describe('verdicts', () => {
   });
 
   it.each([
+    [() => overrun(never()), 'no verdict within 60000 ms'],
+    [() => Verdict.allow, 'returned a function'],
+    [() => null, 'returned null'],
+    [() => undefined, 'returned undefined'],
+  ])('logs what broken policy %# did', async (policy: any, text) => {
+    const { ask, logger } = open([refund(), 'Sorry.'], { policy });
+    fakeTimers();
+    await ask();
+    expect(logger.error.mock.calls[0][1].message).toContain(text);
+  });
+
+  it.each([
     () => Verdict.escalate({ role: 'a', quorum: 0 }),
     () => Verdict.escalate({ role: 'a', quorum: 1.5 }),
     () => Verdict.escalate(undefined as any),

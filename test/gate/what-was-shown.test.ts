@@ -163,6 +163,25 @@ describe('what was shown is what runs', () => {
     expect(logger.error.mock.calls[0][1].message).toContain('orderId');
   });
 
+  it.each([
+    ['[object Object]', (amount) => `Refund ${amount}`],
+    ['undefined', (dto) => `Refund ${dto.note}`],
+    ['NaN', (dto) => `Refund ${dto.cents / 100}`],
+  ])('warns once of a summary that shows %s', async (slip, summary) => {
+    const { ask, logger } = open([[refund(1), refund(2)]], {
+      tools: [version(RefundDto, { write: { summary } })],
+    });
+    await ask();
+    expect(logger.warn.mock.calls).toEqual([
+      [expect.stringContaining(`Payments.refund shows approvers "${slip}"`)],
+    ]);
+  });
+
+  it("does not warn of such a word when it is the input's own", async () => {
+    const { ask, logger } = open([toolCall('refund', { orderId: 'undefined', amount: 1 })]);
+    expect([(await ask()).pending[0].summary, logger.warn.mock.calls]).toEqual(['Refund 1 on undefined', []]);
+  });
+
   it.each([() => JSON.parse('{'), () => Promise.reject(new Error('late')), () => 7])(
     'survives broken summary %#',
     async (summary) => {

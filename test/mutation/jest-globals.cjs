@@ -9,10 +9,12 @@ const HANG_MS = 3000;
 const mocker = new ModuleMocker(globalThis);
 const timers = new ModernFakeTimers({ global: globalThis, config: { fakeTimers: {} } });
 
+process.env.NODE_ENV = 'test';
 globalThis.expect = expect;
 globalThis.jest = {
   fn: mocker.fn.bind(mocker),
   spyOn: mocker.spyOn.bind(mocker),
+  replaceProperty: mocker.replaceProperty.bind(mocker),
   isMockFunction: mocker.isMockFunction.bind(mocker),
   restoreAllMocks: mocker.restoreAllMocks.bind(mocker),
   useFakeTimers: timers.useFakeTimers.bind(timers),

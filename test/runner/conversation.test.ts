@@ -74,6 +74,17 @@ describe('a conversation', () => {
     expect(JSON.stringify(journal)).not.toContain('hunter2');
   });
 
+  it("shows its journal to an operator, within the operator's tenant if asked", async () => {
+    const { ask, runner, deploy } = open(['Hello.']);
+    const actor = { ...ann, tenant: 'acme' };
+    const { id } = await ask({ actor });
+    const own = await runner.journal(id, { actor });
+    expect(await runner.admin.journal(id)).toEqual(own);
+    expect(await runner.admin.journal(id, { tenantOf: { ...max, tenant: 'acme' } })).toEqual(own);
+    await expect(runner.admin.journal(id, { tenantOf: max })).rejects.toThrow(RunAccessError);
+    await expect(deploy({ name: 'other' }).admin.journal(id)).rejects.toThrow(RunAccessError);
+  });
+
   it('reports typed events in order, and survives a listener that throws', async () => {
     const { ask, logger } = open([{ content: 'Lost', fault: 'cut' }, ['Looking.', lookup()], refund()]);
     const events: any[] = [];

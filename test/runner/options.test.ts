@@ -65,6 +65,23 @@ describe('the arguments of a call', () => {
     });
   });
 
+  it('are refused when they are misspelt', async () => {
+    const { runner } = open([]);
+    const { admin } = runner;
+    const typo: any = { by: max, tenant: 'acme' };
+    expect(() => runner.startWorker({ pollInterval: 5 } as any)).toThrow(/no option `pollInterval`.*pollMs/);
+    for (const call of [
+      () => runner.approvals(typo),
+      () => admin.recover(typo),
+      () => admin.due(typo),
+      () => admin.unknownOutcomes(typo),
+      () => admin.reconcile('run_1', 'toolu_1', typo),
+      () => admin.journal('run_1', typo),
+      () => admin.prune(typo),
+    ])
+      await expect(call()).rejects.toThrow(/has no option/);
+  });
+
   it('name the fix for a wrong id, reason or page', async () => {
     const { runner } = open([]);
     await expect(runner.approve('run_1', { by: max })).rejects.toThrow(/not run\.id/);

@@ -3,6 +3,7 @@ import { memoryStore, RunConflictError, RunFailedError } from 'toolgate';
 import {
   allow,
   ann,
+  fakeTimers,
   HOUR,
   intercepted,
   latch,
@@ -149,5 +150,20 @@ describe('the worker', () => {
     await runner.approvals({ by: max });
     expect(logger.warn).toHaveBeenCalledTimes(1);
     expect(logger.warn).toHaveBeenCalledWith(expect.stringMatching(/resume.*startWorker/));
+  });
+
+  it.each([
+    ['nothing', 1],
+    ['another replica', 0],
+  ])('is asked for by a timer when %s carries the run on: %i times', async (_, warnings) => {
+    const { ask, runner, deploy, logger } = open([refund(), ...(warnings ? [] : ['Done.'])]);
+    const run = await ask();
+    fakeTimers();
+    jest.replaceProperty(process, 'env', { NODE_ENV: 'development' });
+    await runner.approve(run.pending[0].id, { by: max });
+    if (!warnings) await deploy().admin.recover();
+    jest.advanceTimersByTime(60_000);
+    await new Promise((resolve) => setImmediate(resolve));
+    expect(logger.warn).toHaveBeenCalledTimes(warnings);
   });
 });
