@@ -1,4 +1,4 @@
-import type { Anthropic } from '@anthropic-ai/sdk';
+import { Anthropic } from '@anthropic-ai/sdk';
 import { isolatedClient } from './isolated-client';
 import { loopbackServer, type LoopbackServer } from './loopback-server';
 import { MessagesEndpoint } from './messages-endpoint';
@@ -60,7 +60,7 @@ export function scriptedClaude(
   const transcript = new Transcript(script);
   const endpoint = new MessagesEndpoint(script, transcript, grammarLimit);
   return {
-    client: isolatedClient(endpoint.fetch),
+    client: isolatedClient(Anthropic, endpoint.fetch),
     fetch: endpoint.fetch,
     requests: transcript.requests,
     usage: transcript.usage,

@@ -1,7 +1,8 @@
 const { execFileSync } = require('node:child_process');
 const { mkdirSync, mkdtempSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
-const { join } = require('node:path');
+const { dirname, join } = require('node:path');
+const { name: packageName, version } = require('../../package.json');
 
 const checkout = join(__dirname, '..', '..');
 const workspace = mkdtempSync(join(tmpdir(), 'toolgate-packed-'));
@@ -15,22 +16,28 @@ let tarball;
 /** Packs the checkout as it was last built, once for the process, and gives the tarball's path. */
 function pack() {
   if (!tarball) {
-    const args = ['pack', '--ignore-scripts', '--json', '--pack-destination', workspace];
-    const [{ filename }] = JSON.parse(execFileSync('npm', args, { cwd: checkout, encoding: 'utf8' }));
-    tarball = join(workspace, filename);
+    const args = ['pack', '--ignore-scripts', '--loglevel=error', '--pack-destination', workspace];
+    execFileSync('npm', args, { cwd: checkout });
+    tarball = join(workspace, `${packageName}-${version}.tgz`);
   }
   return tarball;
 }
 
-/** An empty project outside the checkout, with the packed library and `packages` installed. It goes when the process ends. */
-function packedProject(name, { type = 'commonjs', packages = [] } = {}) {
+/**
+ * An empty project outside the checkout, with the library and `packages` installed. It goes when the process ends.
+ * The library comes `from` the tarball, or from `git`: the checkout's last commit, which npm then builds.
+ */
+function packedProject(name, { type = 'commonjs', packages = [], from = 'tarball' } = {}) {
   const directory = join(workspace, name);
-  mkdirSync(directory);
-  const write = (file, text) => writeFileSync(join(directory, file), text);
+  const write = (file, text) => {
+    mkdirSync(dirname(join(directory, file)), { recursive: true });
+    writeFileSync(join(directory, file), text);
+  };
   write('package.json', JSON.stringify({ name, private: true, type }));
-  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
-  run(directory, 'npm', ['install', ...flags, pack(), ...packages]);
+  const library = from === 'git' ? [`git+file://${checkout}`] : [pack(), '--ignore-scripts'];
+  const flags = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
+  run(directory, 'npm', ['install', ...flags, ...library, ...packages]);
   return { directory, write, run: (command, ...args) => run(directory, command, args) };
 }
 
-module.exports = { pack, packedProject };
+module.exports = { checkout, pack, packedProject };
