@@ -6,6 +6,7 @@ const { checkout } = require('./packed-project');
 const AS_WRITTEN =
   /^(package\.json|LICENSE|README\.md|CHANGELOG\.md|src\/inbox\/page\/[\w-]+\.(js|css|html|svg))$/;
 const COMPILED = /^dist\/((?:src|decorators)\/.+?)\.(?:d\.(m?)ts|(m?)js)$/;
+const CHUNK = /^dist\/src\/chunks\/[\w-]+\.js$/;
 
 function hasSource(file) {
   const [, stem, ...isEsm] = COMPILED.exec(file) ?? [];
@@ -18,7 +19,7 @@ function checkContents({ directory }) {
   const strays = readdirSync(installed, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(installed, join(entry.parentPath, entry.name)))
-    .filter((file) => !AS_WRITTEN.test(file) && !hasSource(file));
+    .filter((file) => !AS_WRITTEN.test(file) && !CHUNK.test(file) && !hasSource(file));
   assert.deepEqual(strays, [], 'The package holds files that users do not need.');
 }
 

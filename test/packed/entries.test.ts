@@ -81,6 +81,11 @@ describe('the built package', () => {
     });
   });
 
+  it('keeps the names of classes and functions, for stack traces', () => {
+    const renamed = `Object.entries(require('toolgate')).filter(([name, value]) => typeof value === 'function' && value.name !== name)`;
+    expect(evaluate(`return ${renamed}.map(([name]) => name)`)).toEqual([]);
+  });
+
   it.each(['toolgate', 'toolgate/inbox', 'toolgate/testing'])(
     '%s loads no optional peer and no driver',
     (entry) => {
