@@ -62,8 +62,9 @@ async function settleReads(shift: Shift, reads: ReadPool): Promise<void> {
 /** True if the write is left waiting. */
 async function advanceWrite(shift: Shift, callId: string, isBehind: boolean): Promise<boolean> {
   const { journal } = shift;
-  // A late result may have lifted the bar; storing what is staged also brings it in.
-  if (journal.state.unknown.length > 0) await journal.flush();
+  // A late result may have lifted the bar, or a vote beaten the deadline; storing what is staged also brings those in.
+  const known = journal.state.calls.get(callId);
+  if (known && obstacleTo(shift, known)) await journal.flush();
   const call = journal.state.calls.get(callId);
   if (call?.outcome !== 'pending') return false;
   if (call.start) return recoverWrite(shift, call);
@@ -122,7 +123,7 @@ function openApproval({ journal, gate }: Shift, callId: string, { asking, votes 
     type: 'approval_opened',
     approvalId: `${journal.state.id}.${randomUUID().slice(-12)}`,
     callId,
-    requires: asking.requires,
+    requires: { ...asking.requires },
     expiresAt: asking.prompt ? END_OF_TIME : Math.min(journal.now() + asking.expiresInMs, END_OF_TIME),
     validForMs: asking.expiresInMs,
     ...(votes.length > 0 && { votes }),

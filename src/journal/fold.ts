@@ -157,6 +157,7 @@ function onVoted(state: RunState, { approvalId, by, decision, reason, at }: Even
   approval.status = decision === 'approve' ? 'approved' : 'rejected';
   approval.closedAt = at;
   if (decision === 'reject') state.rejected.push(approval.call);
+  state.setbacks = 0;
   if (state.status === 'failed') state.retryAt = at;
 }
 

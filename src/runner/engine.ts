@@ -11,6 +11,7 @@ import { checkGate, limitsOf, usableOptions } from './check-options';
 import { DueRuns } from './due-runs';
 import type { Limits, ToolRunnerOptions } from './options';
 import { Setups } from './setups';
+import { steadyLogger } from './steady-logger';
 
 /** A runner's parts, built and checked. */
 export interface Engine extends Gate, JournalHome {
@@ -26,7 +27,8 @@ export function buildEngine(given: ToolRunnerOptions): Engine {
   const problems: string[] = [];
   const options = usableOptions(given, problems);
   const { name = '', model, store, policy, mapError, onApproval, tools, strict, validation } = options;
-  const { logger = console, resolver = typediResolver() } = options;
+  const { resolver = typediResolver() } = options;
+  const logger = steadyLogger(options.logger ?? console);
   const limits = limitsOf(options.limits, problems);
   const catalog = buildCatalog({ tools, resolver, strict, validation, logger }, problems);
   const claude = connectClaude(options, [...catalog.tools.keys()], problems);
