@@ -23,7 +23,8 @@ export function create({ fetch, system, tools, stream, cache }) {
   return async (input, onText) => {
     const result = await runner.run(agent, input, { stream, maxTurns: 1000 });
     if (stream) {
-      for await (const { data } of result) if (data?.type === 'output_text_delta') onText(data.delta);
+      for await (const { data } of result.toStream())
+        if (data?.type === 'output_text_delta') onText(data.delta);
       await result.completed;
     }
     return result.finalOutput;

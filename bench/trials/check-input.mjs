@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { createRequire } from 'node:module';
 import { plainToInstance } from 'class-transformer';
 import { validateSync } from 'class-validator';
 import { repeat } from '../harness/repeat.mjs';
+import { runnerOf } from '../runners/toolgate.mjs';
 import { orderOf } from '../work/conversation.mjs';
 import { DTOS } from '../work/dtos.mjs';
 import { ZOD_SCHEMAS } from '../work/zod-schemas.mjs';
@@ -12,11 +12,9 @@ const BATCH = 100;
 /** Each gives a function from the model's JSON to the handler's value, or to nothing. */
 const CHECKERS = {
   toolgate() {
-    // The check has no public name, so this row alone reaches inside the package.
-    const { inputOf } = createRequire(import.meta.url)(
-      '../node_modules/toolgate/dist/src/schema/input-of.js',
-    );
-    const input = inputOf(DTOS.order());
+    const tools = [{ name: 'price_order', description: 'Prices a draft order.', input: 'order' }];
+    // The check has no public name, so this row alone reaches inside the runner.
+    const { input } = runnerOf({ tools })[Symbol.for('toolgate.catalog')].tools.get('price_order');
     return (raw) => input.check(raw).value;
   },
   stock() {

@@ -1,3 +1,4 @@
+import { hasTracer } from '../domain/has-tracer';
 import type { Request } from './build-request';
 import { readEvents } from './read-events';
 import { serializeRequest } from './serialize-request';
@@ -47,7 +48,6 @@ interface Streaming {
 export type EventSource = (onEvent: (event: unknown) => void) => Promise<void>;
 
 const JSON_BODY = { 'content-type': 'application/json' };
-const OPEN_TELEMETRY = Symbol.for('opentelemetry.js.api.1');
 
 export function supportsThreads(client: SdkClient): boolean {
   return client._supportsMessageThreads !== false;
@@ -88,8 +88,7 @@ function isWatched(client: SdkClient, { create }: Streaming): boolean {
   // A wrapper may change the parameters, which a ready-made body would undo. Only the SDK's own names the endpoint.
   if (!String(create).includes('/v1/messages')) return true;
   const { tracerProvider, traces } = client.openTelemetry ?? {};
-  const registered = (globalThis as { [OPEN_TELEMETRY]?: { trace?: unknown } })[OPEN_TELEMETRY]?.trace;
-  return traces?.enabled !== false && Boolean(tracerProvider ?? registered);
+  return traces?.enabled !== false && (tracerProvider != null || hasTracer());
 }
 
 /** Fails as the SDK's stream would, with the error classes of the client's own copy of the SDK. */

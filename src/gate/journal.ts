@@ -43,7 +43,7 @@ export class Journal {
     runId: string,
   ) {
     this.state = emptyState(runId);
-    this.lease = { owner: randomUUID(), leaseMs: home.leaseMs };
+    this.lease = { owner: home.store ? randomUUID() : runId, leaseMs: home.leaseMs };
   }
 
   static async create(home: JournalHome, runId: string): Promise<Journal> {

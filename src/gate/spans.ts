@@ -1,4 +1,5 @@
 import { SpanStatusCode, trace, type Attributes, type Span } from '@opentelemetry/api';
+import { hasTracer } from '../domain/has-tracer';
 import type { JournalEvent } from '../journal/journal-event';
 import type { RunState, ApprovalState } from '../journal/run-state';
 import type { Attempt } from './attempt';
@@ -31,6 +32,7 @@ function markError(span: Span, type: string): void {
 }
 
 export function traceRun(journal: Journal, model: string, work: () => Promise<void>): Promise<void> {
+  if (!hasTracer()) return work();
   const { runner, id, usage: before } = journal.state;
   const attributes = {
     'gen_ai.operation.name': 'invoke_agent',
@@ -55,6 +57,7 @@ export function traceRun(journal: Journal, model: string, work: () => Promise<vo
 }
 
 export function traceTool({ tool, context }: Attempt, work: () => Promise<Settlement>): Promise<Settlement> {
+  if (!hasTracer()) return work();
   const attributes = {
     'gen_ai.operation.name': 'execute_tool',
     'gen_ai.tool.name': tool.name,
@@ -72,6 +75,7 @@ export function traceTool({ tool, context }: Attempt, work: () => Promise<Settle
 
 /** No process lasts as long as an approval may, so it gets a span when it opens and one, as long as the wait, when it closes. */
 export function traceApprovals(state: RunState, events: readonly JournalEvent[]): void {
+  if (!hasTracer()) return;
   for (const approval of approvalsTouched(state, events)) {
     const changedAt = approval.closedAt ?? approval.openedAt;
     const changedIt = (event: JournalEvent): boolean =>

@@ -1,4 +1,4 @@
-import type { Approval } from '../domain/approval';
+import { copyJson } from '../domain/json';
 import { INTERRUPTED, TIMED_OUT, within } from '../gate/deadline';
 import { Journal } from '../gate/journal';
 import { openApprovals } from '../journal/run-state';
@@ -12,7 +12,7 @@ export async function announce({ gate, journal, signal }: Session): Promise<void
   const { state } = journal;
   for (const approval of openApprovals(state).filter(({ unannounced }) => unannounced)) {
     try {
-      const copy = JSON.parse(JSON.stringify(approvalView(state, approval, journal.now()))) as Approval;
+      const copy = copyJson(approvalView(state, approval, journal.now()));
       const ended = await within(limits.toolTimeoutMs, Promise.resolve(onApproval(copy)), signal);
       if (ended === TIMED_OUT) throw new Error(`It did not return within ${limits.toolTimeoutMs} ms.`);
       if (ended === INTERRUPTED) return;

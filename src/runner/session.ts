@@ -1,4 +1,5 @@
 import type { Actor } from '../domain/actor';
+import { copyJson } from '../domain/json';
 import type { RunEvent } from '../domain/run-event';
 import type { Shift } from '../gate/gate';
 import type { Journal } from '../gate/journal';
@@ -34,7 +35,7 @@ export function openSession(engine: Engine, journal: Journal, options: SessionOp
     ((event: RunEvent): void =>
       notify(
         onEvent,
-        'call' in event || 'approval' in event ? (JSON.parse(JSON.stringify(event)) as RunEvent) : event,
+        'call' in event || 'approval' in event ? copyJson(event) : event,
         engine.logger,
         'onEvent',
       ));

@@ -18,7 +18,7 @@ const FIRST_RETRY_MS = 1000;
 export function workShift(session: Session): Promise<void> {
   return traceRun(session.journal, session.gate.model, async () => {
     const { journal, emit } = session;
-    const knownApprovals = new Set(journal.state.approvals.keys());
+    const knownApprovals = [...journal.state.approvals.keys()];
     for (const { id } of journal.state.settledAtRest) emitResult(session, id);
     const heartbeat = keepLease(journal);
     try {
@@ -34,7 +34,7 @@ export function workShift(session: Session): Promise<void> {
     }
     const { state } = journal;
     for (const approval of openApprovals(state)) {
-      if (knownApprovals.has(approval.id)) continue;
+      if (knownApprovals.includes(approval.id)) continue;
       emit?.({ type: 'approval', runId: state.id, approval: approvalView(state, approval, journal.now()) });
     }
     if (state.status === 'awaiting_approval') await announce(session);
