@@ -14,7 +14,10 @@ export const STREAMED = {
 export const OURS = { [TOOLGATE]: { runner: 'toolgate' } };
 export const OURS_THREADED = { [TOOLGATE_THREADS]: { runner: 'toolgate', threads: true } };
 export const OURS_STORED = { 'toolgate, memoryStore': { runner: 'toolgate', stored: true } };
-export const OURS_WATCHED = { 'toolgate, client with middleware': { runner: 'toolgate', middleware: true } };
+export const OURS_WATCHED = {
+  'toolgate, subclassed client': { runner: 'toolgate', subclassed: true },
+  'toolgate, client with middleware': { runner: 'toolgate', middleware: true },
+};
 export const FLOOR = { Floor: { runner: 'floor' } };
 export const FLOOR_THREADED = { 'Floor, threads': { runner: 'floor', threads: true } };
 

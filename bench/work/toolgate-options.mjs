@@ -20,9 +20,9 @@ export function serviceOf(tools) {
   return Purchasing;
 }
 
-export function baseOptions({ fetch, system, middleware }) {
+export function baseOptions({ fetch, system, middleware, subclassed }) {
   return {
-    client: sdkClient(fetch, middleware && { middleware: [(request, next) => next(request)] }),
+    client: sdkClient(fetch, middleware && { middleware: [(request, next) => next(request)] }, subclassed),
     model: MODEL,
     system,
     limits: { maxTurns: 1000 },

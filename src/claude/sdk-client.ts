@@ -62,8 +62,8 @@ export function takesTopLevelCacheMark(client: SdkClient): boolean {
  * Sends a request through the user's client, and resolves once the API has accepted it.
  *
  * Whatever watches the client gets the request as an object and the reply through the SDK's own stream, as it
- * expects. With nothing watching, the same `create` is handed the body ready-made and the response is read here,
- * which takes far less CPU.
+ * expects. With nothing watching, the response is read here, which takes far less CPU, and unless middleware wants
+ * to see the body, the same `create` is handed it ready-made.
  */
 export async function openStream(
   client: SdkClient,
@@ -78,13 +78,15 @@ export async function openStream(
       for await (const event of stream) onEvent(event);
     };
   }
-  const options = { signal, body: serializeRequest(request), headers: JSON_BODY };
+  const options = client.middleware?.length
+    ? { signal }
+    : { signal, body: serializeRequest(request), headers: JSON_BODY };
   return eventsOf(await resource.create(request, options).asResponse(), client, signal);
 }
 
-/** Middleware, a tracer, a subclass (as each cloud's client is), or a wrapper around `create`. */
+/** A tracer, a subclass (as each cloud's client is), or a wrapper around `create`. */
 function isWatched(client: SdkClient, { create }: Streaming): boolean {
-  if (client.middleware?.length !== 0 || !Object.hasOwn(client.constructor, 'Messages')) return true;
+  if (!client.middleware || !Object.hasOwn(client.constructor, 'Messages')) return true;
   // A wrapper may change the parameters, which a ready-made body would undo. Only the SDK's own names the endpoint.
   if (!String(create).includes('/v1/messages')) return true;
   const { tracerProvider, traces } = client.openTelemetry ?? {};

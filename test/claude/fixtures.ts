@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import { Anthropic, type ClientOptions } from '@anthropic-ai/sdk';
+import { BasicTracerProvider } from '@opentelemetry/sdk-trace-base';
 import { Arg, memoryStore, Tool, ToolRunner, Verdict, Write, type ToolRunnerOptions } from 'toolgate';
 
 export const actor = { id: 'u1' };
@@ -47,10 +48,11 @@ export function clientOn(fetch: any, options: ClientOptions = {}) {
   });
 }
 
-/** The two ways that a request takes: read by toolgate, and read by the SDK because something watches the client. */
+/** The ways that a request takes: written and read by toolgate, written by the SDK, and written and read by the SDK. */
 export const PATHS: [string, ClientOptions][] = [
   ['a plain client', {}],
   ['a client with middleware', { middleware: [(request, next) => next(request)] }],
+  ['a traced client', { openTelemetry: { tracerProvider: new BasicTracerProvider() } }],
 ];
 
 export const start = (message: object = {}) => ({
