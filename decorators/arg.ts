@@ -10,7 +10,10 @@ export interface ArgOptions {
   readonly description?: string;
   /** The model may leave it out. A `?` or a default value on the parameter is invisible at run time. */
   readonly optional?: boolean;
-  /** Where type metadata can't tell: `String`, `Number`, `Boolean`, `Date`, a DTO class, an enum, or a list such as `[String]`. */
+  /**
+   * Where type metadata can't tell: `String`, `Number`, `Boolean`, `Date`, a DTO class, an enum, or a list such as `[String]`.
+   * An enum parameter without it takes any string or number.
+   */
   readonly type?: object;
   /** class-validator decorators, such as `[IsInt(), Min(1)]`. */
   readonly rules?: readonly PropertyDecorator[];

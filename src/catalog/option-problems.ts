@@ -3,7 +3,7 @@ import type { ToolOptions } from '../../decorators/tool';
 import type { ToolSetOptions } from '../../decorators/tool-set';
 import type { WriteOptions } from '../../decorators/write';
 
-type Rule = readonly [accepts: (value: unknown) => boolean, expected: string, required?: true];
+type Rule = readonly [accepts: (value: unknown) => boolean, expected: string];
 type Rules<Options> = Record<keyof Options, Rule>;
 
 export const TOOL_NAME = /^[a-zA-Z0-9_-]{1,128}$/;
@@ -20,7 +20,7 @@ const NAME = '1 to 128 letters, digits, "_" or "-"';
 
 const RULES = {
   Tool: {
-    description: [isText, 'text that says what the tool does and when to use it', true],
+    description: [isText, 'text that says what the tool does and when to use it'],
     name: [isName, NAME],
     input: [(value) => isFunction(value) || isRecord(value), 'a DTO class or a Standard Schema'],
     expose: [isFunction, 'a class with @Expose() fields'],
@@ -47,9 +47,10 @@ const RULES = {
     type: [(value) => Object(value) === value, 'a type such as String, Number, a DTO class or [String]'],
     rules: [isListOf(isFunction), 'a list of class-validator decorators, such as [IsInt(), Min(1)]'],
   } satisfies Rules<ArgOptions>,
-  ToolSet: { prefix: [isName, NAME, true] } satisfies Rules<ToolSetOptions>,
+  ToolSet: { prefix: [isName, NAME] } satisfies Rules<ToolSetOptions>,
 };
 
+const REQUIRED: Partial<Record<keyof typeof RULES, string>> = { Tool: 'description', ToolSet: 'prefix' };
 // A circular import leaves a class undefined. Ignoring that would drop a schema or show a whole result.
 const NAMES_A_CLASS = new Set(['input', 'expose', 'type']);
 
@@ -59,13 +60,17 @@ export function optionProblems(decorator: keyof typeof RULES, options: unknown):
   const known = () => Object.keys(rules).join(', ');
   if (!isRecord(options)) return [`@${decorator} takes an object of options: { ${known()} }.`];
   const given = options as Record<string, unknown>;
-  const problems = Object.keys(given)
-    .filter((key) => !Object.hasOwn(rules, key))
-    .map((key) => `@${decorator} has no option "${key}". Its options are ${known()}.`);
-  for (const [key, [accepts, expected, required]] of Object.entries(rules)) {
-    if (given[key] !== undefined || required) {
+  const problems: string[] = [];
+  const required = REQUIRED[decorator];
+  for (const key of Object.keys(
+    required && !(required in given) ? { ...given, [required]: undefined } : given,
+  )) {
+    const rule = Object.hasOwn(rules, key) ? rules[key] : undefined;
+    if (!rule) problems.push(`@${decorator} has no option "${key}". Its options are ${known()}.`);
+    else if (given[key] !== undefined || key === required) {
+      const [accepts, expected] = rule;
       if (!accepts(given[key])) problems.push(`@${decorator}'s "${key}" must be ${expected}.`);
-    } else if (key in given && NAMES_A_CLASS.has(key)) {
+    } else if (NAMES_A_CLASS.has(key)) {
       problems.push(
         `@${decorator}'s "${key}" is undefined, most likely through a circular import. Move that class to a file of its own.`,
       );

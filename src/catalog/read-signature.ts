@@ -18,6 +18,8 @@ interface Method {
 const SCALARS = new Set<unknown>([String, Number, Boolean, Date, Array, BigInt, Symbol]);
 // A default value or a wrapper's `...args` hides parameters from `length`.
 const HIDES_PARAMETERS = /^[^(]*\([^)]*(=|\.\.\.)/;
+const WHO_IS_ASKING =
+  "The model chooses every input, so for the caller's own id put @Tool on a thin method that passes ctx.actor.id from @ToolCtx().";
 const NO_METADATA =
   'no type metadata was emitted, so its input is unknown. Set "emitDecoratorMetadata": true in tsconfig.json; ' +
   'under tsx or esbuild, which emit none, name the DTO with @Tool({ input: TheDto }) or use @Arg(name, { type }).';
@@ -65,7 +67,7 @@ export function readSignature(
   for (const index of unmarked) {
     problems.push(
       `parameter ${index + 1} has no decorator, and a tool takes one DTO or @Args. ` +
-        `Add @ToolCtx() if it is the ToolContext; otherwise give every input an @Arg('name'), or move them all into one DTO.`,
+        `Add @ToolCtx() if it is the ToolContext; otherwise give every input an @Arg('name'), or move them all into one DTO. ${WHO_IS_ASKING}`,
     );
   }
   if (declared) {
@@ -95,7 +97,7 @@ function dtoProblem(type: unknown, position: number): string | undefined {
     return `the type of parameter ${position} is undefined, most likely through a circular import. Move the DTO to a file of its own.`;
   }
   if (typeof type !== 'function' || SCALARS.has(type)) {
-    return `parameter ${position} is not a DTO class, so the model needs a name for it. Add @Arg('name') to it.`;
+    return `parameter ${position} is not a DTO class, so the model needs a name for it. Add @Arg('name') to it. ${WHO_IS_ASKING}`;
   }
   if (type.name !== 'Object' && type.name !== 'Function') return undefined;
   return (

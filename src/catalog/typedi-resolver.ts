@@ -70,7 +70,8 @@ function wiringProblem(target: Class, path: Set<Class>): string | undefined {
     }
     const problem = Container.has(dependency as Constructable<object>)
       ? wiringProblem(dependency, new Set(path).add(target))
-      : `${type.name} needs ${dependency.name}, which typedi does not know. Add @Service() to ${dependency.name}, or call Container.set(${dependency.name}, ...) before the runner is made.`;
+      : `constructor parameter ${index + 1} of ${type.name} is of a class that typedi does not know (at run time, ${dependency.name}). ` +
+        'Call Container.set(TheClass, instance) before the runner is made or, if the class is your own, add @Service() to it.';
     if (problem) return problem;
   }
   return undefined;

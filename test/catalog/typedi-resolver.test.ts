@@ -45,7 +45,9 @@ it('names a missing dependency and who needs it', () => {
   class Orders {
     constructor(readonly repository: Repository) {}
   }
-  expect(check(Orders)).toThrow(/^Orders can't be built: Repository needs Pool.*Container\.set\(Pool/);
+  expect(check(Orders)).toThrow(
+    /^Orders can't be built: constructor parameter 1 of Repository .*Pool.*Container\.set\(/,
+  );
 });
 
 it('refuses a dependency that typedi would leave undefined', () => {
@@ -84,6 +86,22 @@ it('refuses a stand-in whose write mark the listed class lacks', () => {
   expect(check(Orders)).toThrow(/gives a LiveOrders, whose @Write on sync/);
   Container.set(Orders, { sync() {} });
   expect(check(Orders)).not.toThrow();
+});
+
+it('refuses a stand-in that is stricter about who may call or what is shown', () => {
+  class Orders {
+    @Tool({ description }) list() {}
+  }
+  class Reworded extends Orders {
+    @Tool({ description: 'Lists.' }) override list() {}
+  }
+  class ForManagers extends Orders {
+    @Tool({ description, roles: ['manager'] }) override list() {}
+  }
+  Container.set(Orders, new Reworded());
+  expect(check(Orders)).not.toThrow();
+  Container.set(Orders, new ForManagers());
+  expect(check(Orders)).toThrow('gives a ForManagers, whose @Tool({ roles }) on list would go unseen');
 });
 
 describe('without type metadata', () => {
