@@ -50,7 +50,7 @@ export function findingsOf(tool: CatalogTool): Finding[] {
       `the description has ${count} of at least ${FEWEST_WORDS} words. Say what it does, when to use it, when not, and what it does not return.`,
     );
   }
-  const bare = [...new Set(undescribed(tool.input.schema, ''))];
+  const bare = [...new Set(undescribed(tool.input.structure(), ''))];
   if (bare.length > 0) {
     const fix = tool.parameters.some(({ kind }) => kind === 'arg')
       ? '@Arg(name, { description })'

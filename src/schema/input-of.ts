@@ -3,7 +3,7 @@ import type { ValidatorOptions } from 'class-validator';
 import { ToolConfigError } from '../domain/errors';
 import { argsSource, type ArgDeclaration } from './dto/args-source';
 import { dtoSource } from './dto/dto-source';
-import { isAppClass } from './dto/settle-type';
+import { isAppClass } from './dto/named-types';
 import type { InputSpec } from './input-spec';
 import { specOf } from './spec-of';
 import { isStandardSchema, standardSource } from './standard-source';

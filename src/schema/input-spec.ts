@@ -20,6 +20,8 @@ export interface InputSpec {
   /** The schema as sent, strict or not. Where strict mode is possible, it holds only what that accepts. */
   readonly wire: Schema;
   readonly strictness: Strictness;
+  /** The schema without its rules, and so with only the descriptions that the app wrote. */
+  structure(): Schema;
   /** Such as `OrderDto.note`: fields with no decorator and no value, which may be the app's to set, or an oversight. */
   readonly undecorated: readonly string[];
   /** A digest of the input's structure and rules that ignores descriptions, defaults, class names and property order. */

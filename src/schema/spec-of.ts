@@ -24,6 +24,7 @@ export function specOf(source: InputSource): InputSpec {
     wire: asSchema(wire),
     undecorated: source.undecorated,
     strictness,
+    structure: () => asSchema(source.structure()),
     get shape() {
       return (shape ??= createHash('sha256')
         .update(JSON.stringify(source.outline()))

@@ -37,7 +37,7 @@ function check(file: string, source: string, ...args: string[]) {
   const header = `
     import { Arg, Describe, Tool, ToolRunner, Write } from 'toolgate';
     import { scriptedClaude } from 'toolgate/testing';
-    import { IsObject, IsOptional, IsString } from 'class-validator';
+    import { IsObject, IsOptional, IsString, MaxLength } from 'class-validator';
     const description = ${JSON.stringify(description)};
     class Orders { @Tool({ description }) getOrder(@Arg('id', { description: 'Its number' }) id: string) {} }`;
   const module = file.endsWith('.mjs') ? ts.ModuleKind.ES2022 : ts.ModuleKind.CommonJS;
@@ -99,7 +99,7 @@ it("shows each exported runner's own catalog", () => {
 
 it('flags what would mislead or slip past the gate, unless told to ignore it', () => {
   const source = `
-    class Line { @IsString() sku: string; note: string; }
+    class Line { @MaxLength(9) sku: string; note: string; }
     export class Desk { @Tool({ description: 'Deletes.' }) deleteLine(line: Line) {} }`;
   const { stdout, status } = check('flags.js', source);
   expect(stdout).toMatch(/delete_line \[unmarked-write\].*@Write\(\) to Desk\.deleteLine/);

@@ -148,6 +148,21 @@ describe('the schema of a DTO', () => {
     ]);
   });
 
+  it.each([
+    [
+      (_, value) => {
+        return value !== undefined;
+      },
+      'Must be at least 1.',
+    ],
+    [(dto) => dto.value !== undefined && dto.value !== null, 'Must be at least 1.'],
+    [(dto) => dto.value, 'Where it applies, must be at least 1.'],
+    [(dto) => dto.other, 'Where it applies, must be at least 1. Required in some cases.'],
+  ])('calls a property required in some cases only if it is: %s', (condition, description) => {
+    const Dto = dtoWith(v.ValidateIf(condition), v.IsInt(), v.Min(1));
+    expect(wireOf(Dto).properties.value).toEqual({ type: 'integer', description });
+  });
+
   it('says that a conditional rule is conditional', () => {
     class Delivery {
       @v.IsBoolean() ship!: boolean;
@@ -165,6 +180,12 @@ describe('the schema of a DTO', () => {
 });
 
 describe('what cannot be strict', () => {
+  it('includes @Type(() => Object), which takes free keys', () => {
+    const Dto = dtoWith(Type(() => Object));
+    expect(accepted(Dto, { value: { a: [1] } }).value).toEqual({ a: [1] });
+    expect(inputOf(Dto).strictness.possible).toBe(false);
+  });
+
   it('keeps a true schema for a map', async () => {
     class Stock {
       @v.Min(0, { each: true }) counts!: Map<string, number>;
@@ -365,6 +386,43 @@ describe('Swagger', () => {
     await offerToClaude(Documented);
   });
 
+  it('gives the structure of a type that has no class', async () => {
+    class Parcel {
+      @ApiProperty({
+        type: 'object',
+        properties: { width: { type: Number, description: 'In mm' }, tags: { type: [String] } },
+        required: ['width'],
+      })
+      size!: { width: number; tags?: string[] };
+      @ApiProperty({ oneOf: [{ type: 'string' }, { type: 'integer' }] }) @v.IsNotEmpty() id!: string | number;
+      @ApiProperty({ type: 'object', additionalProperties: { type: 'string' } })
+      @v.IsObject()
+      labels!: object;
+      @ApiProperty({ type: 'object', properties: {} }) @v.IsObject() extra!: object;
+    }
+    const input = { size: { width: 1, tags: ['a'] }, id: 7, labels: { a: 'b' }, extra: { any: [1] } };
+    expect(accepted(Parcel, input)).toEqual(input);
+    expect(wireOf(Parcel).properties.size.properties.width).toEqual({ type: 'number', description: 'In mm' });
+    expect(problems(Parcel, { ...input, size: {}, id: true, labels: { a: 1 } })).toEqual([
+      'size.width is required and must be a number',
+      expect.stringMatching(/^id must be a string or an integer/),
+      'labels.a must be a string',
+    ]);
+    await offerToClaude(Parcel);
+  });
+
+  it('is not followed into a $ref', () => {
+    const Dto = dtoWith(ApiProperty({ oneOf: [{ $ref: '#/components/schemas/Card' }] }));
+    expect(configProblems(() => inputOf(Dto))).toEqual([expect.stringContaining('has no known type')]);
+  });
+
+  it('leaves a Date a Date, though it documents a string', () => {
+    class Visit {
+      @ApiProperty({ type: 'string', format: 'date-time' }) at!: Date;
+    }
+    expect(accepted(Visit, { at: '2030-01-01T00:00:00Z' }).at).toEqual(new Date('2030-01-01'));
+  });
+
   it('follows its PartialType', () => {
     class Patch extends SwaggerPartialType(Documented) {}
     expect(schemaOf(Patch).required).toEqual([]);
@@ -493,7 +551,7 @@ describe('a DTO that cannot be understood', () => {
         /^Unclear.address has no known type.*interface.*"import type".*@JsonSchema/,
         /^Unclear.tags is a list.*@IsString\(\{ each: true \}\)/,
         /^Unclear.nested has @ValidateNested but no class.*@Type\(\(\) => TheClass\)/,
-        /^Unclear.price is a Money, which has no decorated properties/,
+        /^Unclear.price is of the class Money, which has no decorated properties/,
         /^Unclear.both can never be valid.*@Min and @IsString/,
         /^Unclear.emails is a list, so @IsEmail can never pass.*each: true/,
         /^Unclear.day can never be valid.*@Type\(\(\) => Date\) and @IsDateString/,

@@ -19,72 +19,6 @@ const subTypes = [
 const payment = (keepDiscriminatorProperty = false) =>
   Type(() => Object, { discriminator: { property: 'kind', subTypes }, keepDiscriminatorProperty });
 
-describe('a transform written for a query string', () => {
-  it.each([
-    ({ value }) => value === 'true',
-    ({ value }) => value !== 'false',
-    ({ value }) => value === '1',
-    ({ obj, key }) => obj[key] === 'true',
-    ({ value }) => value.toLowerCase() === 'true',
-    ({ value }) => ({ true: true, false: false })[typeof value === 'string' ? value : 'other'],
-  ])('leaves a JSON boolean as it is: %s', (transform) => {
-    const Dto = dtoWith(Transform(transform), v.IsBoolean());
-    expect([true, false].map((value) => accepted(Dto, { value }).value)).toEqual([true, false]);
-  });
-
-  it('is not confused with one that means to change a boolean', () => {
-    const Dto = dtoWith(
-      Transform(({ value }) => !value),
-      v.IsBoolean(),
-    );
-    expect([true, false].map((value) => accepted(Dto, { value }).value)).toEqual([false, true]);
-  });
-
-  it('leaves each boolean in a list as it is', () => {
-    const Dto = dtoWith(
-      Transform(({ value }) => value.map((item) => item === 'true')),
-      v.IsBoolean({ each: true }),
-    );
-    expect(accepted(Dto, { value: [true, false] }).value).toEqual([true, false]);
-  });
-
-  it('takes an array where it splits text, and an object where it parses JSON', () => {
-    const Split = dtoWith(
-      Transform(({ value }) => value.split(',').map((tag) => tag.trim())),
-      v.IsString({ each: true }),
-    );
-    expect(accepted(Split, { value: ['a ', 'b'] }).value).toEqual(['a', 'b']);
-    expect(accepted(Split, { value: [] }).value).toEqual([]);
-    const Parsed = dtoWith(
-      Transform(({ value }) => JSON.parse(value)),
-      v.IsObject(),
-    );
-    expect(accepted(Parsed, { value: { a: [1] } }).value).toEqual({ a: [1] });
-  });
-
-  it('loses nothing where it ignores all but text', () => {
-    const List = dtoWith(
-      Transform(({ value }) => (typeof value === 'string' ? value.split(',') : [])),
-      v.IsString({ each: true }),
-    );
-    expect(accepted(List, { value: ['a', 'b'] }).value).toEqual(['a', 'b']);
-    const Flag = dtoWith(
-      Transform(({ value }) => value === 'true' || undefined),
-      v.IsOptional(),
-      v.IsBoolean(),
-    );
-    expect(accepted(Flag, { value: true }).value).toBe(true);
-  });
-
-  it('never splits one item into two, and its own errors are not hidden', () => {
-    const Split = dtoWith(
-      Transform(({ value }) => value.split(',')),
-      v.IsString({ each: true }),
-    );
-    expect(() => inputOf(Split).check({ value: ['a,b'] })).toThrow('split is not a function');
-  });
-});
-
 describe('a discriminated union', () => {
   const Dto = dtoWith(v.ValidateNested(), payment());
 
@@ -215,13 +149,22 @@ describe('what class-validator lets through', () => {
     expect(accepted(Dto, { value: 'ABC' }).value).toBe('ABC');
   });
 
-  it('a numeric enum takes its numbers only', () => {
+  it('a numeric enum takes its numbers only, and gives their names to the model and the approver', () => {
     enum Level {
       Low,
       High,
     }
     const Dto = dtoWith(v.IsEnum(Level));
-    expect(wireOf(Dto).properties.value).toEqual({ type: 'integer', enum: [0, 1] });
+    expect(wireOf(Dto).properties.value).toEqual({
+      type: 'integer',
+      enum: [0, 1],
+      description: '0 = Low, 1 = High.',
+    });
+    const spec = inputOf(Dto);
+    expect(spec.show(spec.store(accepted(Dto, { value: 1 })))).toEqual({
+      input: { value: 1 },
+      fields: [{ path: 'value', label: 'Value', value: 'High (1)' }],
+    });
     expect(problems(Dto, { value: 'Low' })).toEqual(['value must be one of 0, 1']);
   });
 
@@ -266,6 +209,45 @@ describe('dates', () => {
 });
 
 describe("the app's own rules", () => {
+  it.each([undefined, '__class__'])(
+    'may judge the whole class, under the property name %s',
+    (propertyName) => {
+      class Contact {
+        @v.IsOptional() @v.IsString() phone?: string;
+        @v.IsOptional() @v.IsString() email?: string;
+      }
+      v.registerDecorator({
+        name: 'reachable',
+        target: Contact,
+        propertyName: propertyName as string,
+        validator: {
+          validate: (_, { object }: any) => Boolean(object.phone ?? object.email),
+          defaultMessage: () => 'give a phone or an email',
+        },
+      });
+      expect(Object.keys(wireOf(Contact).properties)).toEqual(['phone', 'email']);
+      expect(wireOf(Contact).description).toContain('give a phone or an email');
+      expect(problems(Contact, {})).toEqual(['The input: give a phone or an email']);
+      expect(accepted(Contact, { phone: '1' }).phone).toBe('1');
+    },
+  );
+
+  it('are not taken for the built-in whose name they borrow', () => {
+    class Signup {
+      @v.ValidateBy({ name: 'isDate', validator: { validate: (value) => /^\d{8}$/.test(value) } })
+      born!: string;
+      @v.ValidateBy({
+        name: 'matches',
+        constraints: ['born'],
+        validator: { validate: (value, { object }: any) => value === object.born },
+      })
+      again!: string;
+    }
+    const input = { born: '19900131', again: '19900131' };
+    expect(accepted(Signup, input)).toEqual(input);
+    expect(JSON.stringify(wireOf(Signup))).not.toMatch(/pattern|format/);
+  });
+
   @v.ValidatorConstraint({ name: 'isFree' })
   class IsFree implements v.ValidatorConstraintInterface {
     async validate(name: string) {

@@ -1,5 +1,16 @@
 import type { DesignType } from '../libraries/design-type';
-import type { Unsettled } from './settle-type';
+
+/** Why a property has no type. */
+export type Unsettled =
+  | {
+      readonly kind: 'unsettled';
+      readonly why: 'unknown' | 'unknown-item' | 'no-class' | 'dynamic-type' | 'undefined-type';
+    }
+  | {
+      readonly kind: 'unsettled';
+      readonly why: 'bare-class' | 'conflict' | 'needs-each';
+      readonly detail: string;
+    };
 
 /** The lines to add, which differ between a DTO's property and an `@Arg`. */
 export interface Fixes {
@@ -7,13 +18,15 @@ export interface Fixes {
   readonly list: string;
   readonly nested: string;
   readonly other: string;
+  readonly notInput: string;
 }
 
 export const PROPERTY_FIXES: Fixes = {
-  scalar: 'a rule such as @IsString(), @IsInt() or @IsEnum(TheEnum)',
+  scalar: 'a rule such as @IsString(), @IsInt(), @IsEnum(TheEnum) or, for free keys, @IsObject()',
   list: '@IsString({ each: true }) or the like, or @ValidateNested({ each: true }) @Type(() => TheClass)',
   nested: '@ValidateNested() @Type(() => TheClass)',
   other: "@JsonSchema({ type: 'object', properties: { ... } })",
+  notInput: '@Exclude()',
 };
 
 export const argFixes = (name: string): Fixes => ({
@@ -21,13 +34,14 @@ export const argFixes = (name: string): Fixes => ({
   list: `@Arg('${name}', { type: [String] }) or the like`,
   nested: `@Arg('${name}', { type: TheClass })`,
   other: `@Arg('${name}', { rules: [JsonSchema({ ... })] })`,
+  notInput: '@ToolCtx() in place of @Arg, and take it from the context',
 });
 
 /** Why a type could not be settled, and what to add. Follows the property's name. */
 export function adviceOn(unsettled: Unsettled, design: DesignType, fixes: Fixes): string {
   switch (unsettled.why) {
     case 'unknown':
-      return `has no known type: ${causeOf(design)}. Add ${fixes.scalar}; for a class, ${fixes.nested}; for anything else, ${fixes.other}.`;
+      return `has no known type: ${causeOf(design)}. Add ${fixes.scalar}; for a class, ${fixes.nested}; for anything else, ${fixes.other}. If the model is not to set it, use ${fixes.notInput}.`;
     case 'unknown-item':
       return `is a list, and type metadata never says of what. Add ${fixes.list}, or @JsonSchema({ type: 'array', items: { ... } }).`;
     case 'no-class':
@@ -37,7 +51,7 @@ export function adviceOn(unsettled: Unsettled, design: DesignType, fixes: Fixes)
     case 'undefined-type':
       return 'has a @Type that gives undefined, which usually means a circular import. Move the class to a file that does not import this one.';
     case 'bare-class':
-      return `is a ${unsettled.detail}, which has no decorated properties. Add rules such as @IsString() to them; or say what the model sends with @JsonSchema({ type: 'string' }) or the like, and convert it with @Transform.`;
+      return `is of the class ${unsettled.detail}, which has no decorated properties. Add rules such as @IsString() to them; or say what the model sends with @JsonSchema({ type: 'string' }) or the like, and convert it with @Transform.`;
     case 'conflict':
       return `can never be valid: no value passes ${unsettled.detail}. Remove the one that is wrong.`;
     case 'needs-each':
@@ -50,5 +64,5 @@ function causeOf({ emitted, type }: DesignType): string {
     return 'the compiler emitted no type metadata (tsx and esbuild never do; tsc needs "emitDecoratorMetadata": true)';
   if (type === undefined)
     return 'its type was undefined when the class loaded, which usually means a circular import';
-  return 'type metadata says nothing of an interface, a union, any, or a class brought in with "import type"';
+  return 'type metadata says nothing of an interface, a union (even "| null"), any, or a class brought in with "import type"';
 }

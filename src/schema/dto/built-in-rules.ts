@@ -2,14 +2,13 @@ import type { Json } from '../../domain/json';
 import { isUnicodePattern } from '../json-schema/adopt';
 import type { Node } from '../json-schema/node';
 import { listed } from '../json-schema/requirements';
-
+import { enumMembers, type EnumMembers } from './enum-members';
 import { TEXT_RULES } from './text-rules';
 
 /** What one of class-validator's own rules says of a value. */
-export interface Meaning {
+export interface Meaning extends Partial<EnumMembers> {
   /** The only kind of value that can pass. */
   readonly kind?: 'string' | 'number' | 'integer' | 'boolean' | 'date' | 'array' | 'object';
-  readonly values?: readonly Json[];
   readonly instanceOf?: unknown;
   /** Each applies only to a value of the type that it is for. */
   readonly keywords?: Node;
@@ -39,7 +38,7 @@ const isPrimitive = (value: unknown): value is Json =>
 const text = (keywords: Node, words?: string): Meaning => ({ kind: 'string', keywords, words });
 const number = (keywords: Node, words?: string): Meaning => ({ kind: 'number', keywords, words });
 const array = (keywords: Node, words?: string): Meaning => ({ kind: 'array', keywords, words });
-const oneOf = (values: unknown[]): Meaning => {
+const oneOf = (values: readonly unknown[]): Meaning => {
   const present = values.filter((value) => value !== undefined);
   const passesMissing = present.length < values.length;
   return present.every(isPrimitive)
@@ -60,18 +59,6 @@ const dateLimit =
       return `not be ${side} ${(typeof limit === 'function' ? limit() : limit).toISOString()}`;
     },
   });
-
-/** A numeric enum's object also maps each number back to its name. */
-export function enumValues(entity: object): Json[] {
-  if (Array.isArray(entity)) return entity as Json[];
-  const members = entity as Record<string, Json>;
-  return Object.entries(members)
-    .filter(
-      ([key, value]) =>
-        !(typeof value === 'string' && typeof members[value] === 'number' && String(members[value]) === key),
-    )
-    .map(([, value]) => value);
-}
 
 function matching(pattern: RegExp | string, modifiers?: string): Meaning {
   const { source, flags } = typeof pattern === 'string' ? new RegExp(pattern, modifiers) : pattern;
@@ -96,7 +83,10 @@ const RULES: Record<string, (...constraints: never[]) => Meaning> = {
     words: `not be any of ${listed(values)}`,
     passesMissing: !values.includes(undefined),
   }),
-  isEnum: (entity: object) => oneOf(enumValues(entity)),
+  isEnum(entity: object) {
+    const { values, names } = enumMembers(entity);
+    return { ...oneOf(values), names };
+  },
 
   isBoolean: () => ({ kind: 'boolean', failure: 'be true or false' }),
   isString: () => ({ kind: 'string', failure: 'be a string' }),

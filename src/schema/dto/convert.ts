@@ -16,7 +16,8 @@ export function instantiate(dto: Dto, input: Plain): Plain {
   return instance;
 }
 
-function converted({ type, cast, transform, key }: Property, value: unknown, source: Plain): unknown {
+/** What the handler gets for one property's JSON value. */
+export function converted({ type, cast, transform, key }: Property, value: unknown, source: Plain): unknown {
   const typed = build(type, value, cast);
   return finish(type, transform ? transformJson(transform, typed, source, key) : typed);
 }

@@ -30,21 +30,22 @@ export function declarationsOf(
   hints: ReadonlyMap<string, SwaggerProperty>,
 ): Map<string, Declaration> {
   const lineage = lineageOf(type);
-  const [base = type] = lineage;
+  const base = lineage[0] ?? type;
+  const prototypes = lineage.map(({ prototype }) => prototype as object);
   // Nest's PartialType marks only the properties that have rules as optional.
   const madePartial = new Set(
     base !== type && base.name.startsWith('Partial') ? transformedProperties(base) : [],
   );
-  const transformsFor = transformsOf(type);
+  const transformed = transformedProperties(type);
+  const transformsFor = transformsOf(type, new Set(transformed));
   const declarations = new Map<string, Declaration>();
-  for (const name of new Set([...hints.keys(), ...rules.keys(), ...transformedProperties(type)])) {
+  for (const name of new Set([...hints.keys(), ...rules.keys(), ...transformed])) {
     const transforms = transformsFor(name);
     const design = designTypeOf(type, name);
     // A mapped type copies the design type only along with a rule.
     const noted: unknown = transforms.note.designType ?? transforms.type?.reflectedType;
-    const member = lineage
-      .map((owner) => Object.getOwnPropertyDescriptor(owner.prototype, name))
-      .findLast(Boolean);
+    const owner = prototypes.findLast((prototype) => Object.hasOwn(prototype, name));
+    const member = owner && Object.getOwnPropertyDescriptor(owner, name);
     declarations.set(name, {
       name,
       rules: rules.get(name) ?? noRules(),
@@ -68,4 +69,14 @@ export function isWithheld({ rules, transforms, hint }: Declaration, options: Va
   const forOtherGroups = rules.dormant.length > 0 && !rules.ungrouped;
   const noted = (transforms.note.description ?? transforms.note.schema) !== undefined;
   return forOtherGroups || hint.readOnly === true || (options.whitelist === true && !noted);
+}
+
+/** A class decorator registers its rule under no name, or under a made-up one, such as `__class__`, that the compiler has recorded no type for. */
+export function isOnClass(
+  { name, rules, design }: Declaration,
+  all: ReadonlyMap<string, Declaration>,
+): boolean {
+  if (name === '') return true;
+  if (design.emitted || rules.rules.length === 0 || rules.rules.some((rule) => rule.meaning)) return false;
+  return name.startsWith('_') && [...all.values()].some((other) => other.design.emitted);
 }

@@ -3,8 +3,9 @@ import { orNull } from '../json-schema/adopt';
 import { allowsNull, jsonTypeOf, typesOf, withSentences, type Node } from '../json-schema/node';
 import { listed } from '../json-schema/requirements';
 import { DAY_OR_INSTANT } from '../libraries/ajv';
-import { dtosIn, reachesItself, type Dto, type Property, type ValueType } from './dto';
+import { dtosIn, innermost, reachesItself, type Dto, type Property, type ValueType } from './dto';
 import { withRules } from './rule-keywords';
+import { customSentence } from './rule-words';
 
 const JSON_TYPES = {
   date: 'string',
@@ -26,7 +27,7 @@ export function jsonTypeFor(type: ValueType): string | undefined {
 
 /**
  * The `full` schema says all that is enforced. The `structure` leaves out what class-validator checks,
- * because that holds after the transforms and not before.
+ * because that holds after the transforms and not before, and has only the descriptions that the app wrote.
  */
 export function dtoSchema(root: Dto, detail: 'full' | 'structure'): Node {
   const $defs: Record<string, Node> = {};
@@ -42,7 +43,13 @@ export function dtoSchema(root: Dto, detail: 'full' | 'structure'): Node {
       properties[property.key] = propertyOf(property);
       if (!property.optional && !property.default) required.push(property.key);
     }
-    return { type: 'object', properties, required, additionalProperties: false };
+    const node = { type: 'object', properties, required, additionalProperties: false };
+    return detail === 'full'
+      ? withSentences(
+          node,
+          dto.ownRules.map((rule) => customSentence(rule, 'it')),
+        )
+      : node;
   }
 
   function nested(dto: Dto, tag?: readonly [string, Json]): Node {
@@ -87,24 +94,31 @@ export function dtoSchema(root: Dto, detail: 'full' | 'structure'): Node {
   }
 
   function propertyOf(property: Property): Node {
-    const { declared, replaced, description, documented } = property;
+    const { declared, replaced, description } = property;
     let node = replaced ? { ...declared } : { ...valueOf(property.type), ...declared };
     // The classes still decide what an object may hold, or a property that they don't know would be dropped.
     if (detail === 'structure' && declared && !property.transform && dtosIn(property.type).length > 0) {
       node = { allOf: [declared, orNull(valueOf(property.type))] };
     }
     if (property.nullable && !allowsNull(node)) node = orNull(node);
+    const written = description ?? declared?.description;
+    const ofClass = node.description === declared?.description ? undefined : node.description;
+    if (written) node = withSentences({ ...node, description: written }, ofClass ? [ofClass] : []);
     if (detail === 'structure') return node;
-    if (description) node.description = description;
     if (property.default?.value !== undefined && !property.transform && !replaced)
       node.default = property.default.value;
     if (replaced && (property.transform || !typesOf(node))) return node;
-    return withSentences(
-      withRules(node, property),
-      documented ? [`Known values: ${listed(documented)}.`] : [],
-    );
+    return withRules(withSentences(node, valueSentences(property)), property);
   }
 
   const schema = objectOf(root);
   return refs.size > 0 ? { ...schema, $defs } : schema;
+}
+
+function valueSentences({ type, documented, replaced }: Property): string[] {
+  if (documented) return [`Known values: ${listed(documented)}.`];
+  const inner = innermost(type);
+  if (replaced || inner.kind !== 'enum' || !inner.names) return [];
+  const named = [...inner.names].filter(([value]) => inner.values.includes(value));
+  return [`${named.map(([value, name]) => `${listed([value])} = ${name}`).join(', ')}.`];
 }

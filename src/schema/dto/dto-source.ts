@@ -6,6 +6,7 @@ import { instantiate } from './convert';
 import { innermost, type Dto, type Property } from './dto';
 import { dtoOutline } from './dto-outline';
 import { dtoSchema } from './dto-schema';
+import { SplitItem } from './query-transform';
 import { reflectDto, type ArgsOrigin } from './reflect-dto';
 import { Validator } from './validate';
 
@@ -19,7 +20,13 @@ export function dtoSource(type: Class, options: ValidatorOptions, args?: ArgsOri
     structure: () => dtoSchema(root, 'structure'),
     outline: () => dtoOutline(root),
     convert(input) {
-      const value = instantiate(root, input as Record<string, unknown>);
+      let value: object;
+      try {
+        value = instantiate(root, input as Record<string, unknown>);
+      } catch (error) {
+        if (error instanceof SplitItem) return { value: undefined, problems: [error.problem] };
+        throw error;
+      }
       return whenReady(validator.all(value), (problems) => ({ value, problems }));
     },
     furtherProblems(input) {
@@ -46,6 +53,7 @@ function classLayout({ type, properties }: Dto): ClassLayout {
 function layoutOf({ type, description, valueClass, declared }: Property): Layout {
   const inner = innermost(type);
   const layout = { description: description ?? declared?.description };
+  if (inner.kind === 'enum') return { ...layout, names: inner.names };
   if (inner.kind === 'union') {
     return {
       ...layout,

@@ -1,15 +1,16 @@
 import type { Class } from '../../domain/class';
 import type { Json } from '../../domain/json';
 import type { Node } from '../json-schema/node';
-import type { PropertyRules } from '../libraries/class-validator';
+import type { PropertyRules, Rule } from '../libraries/class-validator';
 import type { Transform } from '../libraries/input-transforms';
+import type { EnumMembers } from './enum-members';
 
 export type ScalarKind = 'string' | 'number' | 'integer' | 'boolean' | 'date' | 'bigint';
 
 export type ValueType =
   /** `object` has free keys; `any` is whatever `@JsonSchema` allows. */
   | { readonly kind: ScalarKind | 'object' | 'any' }
-  | { readonly kind: 'enum'; readonly values: readonly Json[] }
+  | ({ readonly kind: 'enum' } & EnumMembers)
   | { readonly kind: 'array' | 'set' | 'map'; readonly item: ValueType }
   | { readonly kind: 'dto'; readonly dto: Dto }
   | {
@@ -36,6 +37,8 @@ export interface Property {
   readonly nullable: boolean;
   /** Whether its rules hold only under a `@ValidateIf` that looks at more than its presence. */
   readonly conditional: boolean;
+  /** Whether such a condition can make it required. */
+  readonly sometimesRequired: boolean;
   /** `value` is there when the default is the same every time. */
   readonly default: { readonly value?: Json } | undefined;
   readonly rules: PropertyRules;
@@ -52,6 +55,8 @@ export interface Dto {
   readonly properties: Property[];
   /** Properties that the constructor sets and the model does not. */
   readonly preset: string[];
+  /** The app's own rules that were put on the class itself, and judge the whole object. */
+  readonly ownRules: Rule[];
   /** Has the rules of properties that the model does not supply, too. */
   readonly rules: ReadonlyMap<string, PropertyRules>;
 }

@@ -9,10 +9,12 @@ export interface Presence {
   /** A rule or a condition was written to let `null` in. `@IsOptional` lets it in whatever the type says, so it is no sign. */
   readonly invitesNull: boolean;
   readonly conditional: boolean;
+  readonly sometimesRequired: boolean;
 }
 
 // Such as `(_, value) => value !== undefined`, which is what PartialType adds when told not to skip null.
-const ONE_COMPARISON = /^[\w$\s,()]*=>\s*[\w$.]+\s*!==?\s*(undefined|null|void 0)$/;
+const IS_THERE = String.raw`[\w$.]+!==?(undefined|null|void0)`;
+const ASKS_IF_THERE = new RegExp(String.raw`^[\w$,()]*(=>)?(\{return)?${IS_THERE}(&&${IS_THERE})?;?\}?$`);
 
 export function presenceOf(
   name: string,
@@ -20,7 +22,8 @@ export function presenceOf(
   options: ValidatorOptions,
 ): Presence {
   const simple = conditions.filter(
-    (condition) => ONE_COMPARISON.test(String(condition)) && skips(condition, name, '') === false,
+    (condition) =>
+      ASKS_IF_THERE.test(String(condition).replace(/\s/g, '')) && skips(condition, name, '') === false,
   );
   const conditional = simple.length < conditions.length;
   const skippable = !rules.some((rule) => rule.evenIfMissing);
@@ -30,6 +33,10 @@ export function presenceOf(
   const listsNull = rules.some((rule) => !rule.each && rule.meaning?.values?.includes(null));
   return {
     conditional,
+    sometimesRequired:
+      conditional &&
+      !optional &&
+      !conditions.some((condition) => skips(condition, name, undefined) && !skips(condition, name, 'text')),
     invitesNull: onlyNull || listsNull,
     skipsMissing:
       optional ||

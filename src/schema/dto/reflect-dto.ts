@@ -5,11 +5,11 @@ import { isPropertyKey, KEY_RULE } from '../json-schema/adopt';
 import { rulesOf } from '../libraries/class-validator';
 import { swaggerPropertiesOf, type SwaggerProperty } from '../libraries/swagger';
 import { argFixes, PROPERTY_FIXES } from './advice';
-import { declarationsOf, isWithheld } from './declarations';
+import { passesBuiltIns } from './apply-rule';
+import { declarationsOf, isOnClass, isWithheld } from './declarations';
 import type { Dto } from './dto';
 import { presenceOf } from './presence';
 import { reflectProperty } from './reflect-property';
-import { passesBuiltIns } from './apply-rule';
 
 /** Set when the root class was generated from a method's `@Arg`s. */
 export interface ArgsOrigin {
@@ -38,16 +38,21 @@ export function reflectDto(rootType: Class, validation: ValidatorOptions, args?:
     const options = origin
       ? { groups: validation.groups, strictGroups: validation.strictGroups, always: true }
       : validation;
-    const dto: Dto = { type, properties: [], preset: [], rules: rulesOf(type, options) };
+    const dto: Dto = { type, properties: [], preset: [], ownRules: [], rules: rulesOf(type, options) };
     all.set(type, dto);
     const declarations = declarationsOf(type, dto.rules, origin?.hints ?? swaggerPropertiesOf(type));
-    const [first, second] = [construct(type, problems), construct(type, problems)];
+    const first = construct(type, problems);
+    const second = construct(type, problems);
     const fields = Object.keys(first);
     const keys = new Set<string>();
 
     for (const name of new Set([...fields, ...declarations.keys()])) {
       const declaration = declarations.get(name);
       if (!declaration || declaration.computed) continue;
+      if (!origin && !fields.includes(name) && isOnClass(declaration, declarations)) {
+        dto.ownRules.push(...declaration.rules.rules);
+        continue;
+      }
       const subject = origin ? `${origin.where}: @Arg('${name}')` : `${type.name}.${name}`;
       const complain = (problem: string): unknown => problems.push(`${subject} ${problem}`);
       const { rules, transforms, accessor } = declaration;

@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ValidatorOptions } from 'class-validator';
-
 import { adopt, unusablePatterns } from '../json-schema/adopt';
 import { allowsNull, choicesOf, typesOf, type Node } from '../json-schema/node';
 import { isSteadyDefault } from '../json-schema/steady-default';
 import type { PropertyRules } from '../libraries/class-validator';
-import { adviceOn, type Fixes } from './advice';
-import type { Declaration } from './declarations';
-import type { Property, ValueType } from './dto';
-import { jsonTypeFor } from './dto-schema';
-import { presenceOf } from './presence';
-import { classNamedBy, documentedValues, isAppClass, settleType, type DtoOf } from './settle-type';
+import { adviceOn, type Fixes, type Unsettled } from './advice';
 import { passesBuiltIns } from './apply-rule';
+import type { Declaration } from './declarations';
+import { innermost, type Property, type ValueType } from './dto';
+import { jsonTypeFor } from './dto-schema';
+import { classNamedBy, isAppClass } from './named-types';
+import { presenceOf } from './presence';
+import { misreading, rescales } from './probe-transform';
+import { settleType, type DtoOf } from './settle-type';
+import { documentedValues, spelledOut } from './swagger-hints';
 
 export interface Surroundings {
   /** The property's value in two fresh instances. */
@@ -33,13 +35,8 @@ const CASTS: Record<string, (value: unknown) => unknown> = {
 export function reflectProperty(declaration: Declaration, surroundings: Surroundings): Property {
   const { name, rules, transforms, hint, design } = declaration;
   const { initial } = surroundings;
-  const { schema, description = hint.description } = transforms.note;
-  const refuse = (problem: string): void =>
-    surroundings.complain(`has a @JsonSchema that can't be used: ${problem}.`);
-  const declared = schema && adopt(schema as Node, {}, refuse);
-  for (const pattern of unusablePatterns(declared ?? {}))
-    refuse(`/${pattern}/u is not a valid regular expression`);
-  const { type, replaced } = typeOf(declaration, declared, surroundings);
+  const { description = hint.description } = transforms.note;
+  const { type, declared, replaced } = typeOf(declaration, surroundings);
   const presence = presenceOf(name, rules, surroundings.options);
   const named = transforms.type && classNamedBy(transforms.type)?.type;
   const castName = typeof named === 'function' ? named.name : '';
@@ -47,7 +44,7 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
   const switchedOff = !rules.listed && rules.dormant.length > 0;
   const documentedOptional = hint.required === false || hint.selfRequired === false;
   const takesNull = presence.skipsNull || rules.rules.length === 0;
-  return {
+  const property: Property = {
     name,
     key: transforms.key,
     type,
@@ -62,6 +59,7 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
       (takesNull &&
         (hint.nullable === true || initial[0] === null || (declared !== undefined && allowsNull(declared)))),
     conditional: presence.conditional,
+    sometimesRequired: presence.sometimesRequired,
     default: defaultOf(initial, rules),
     rules,
     cast: Object.hasOwn(CASTS, castName) ? CASTS[castName] : undefined,
@@ -69,39 +67,62 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
     exposed: transforms.exposed,
     valueClass: [named, design.type].find(isAppClass),
   };
+  return property.transform && !declared ? withTrueInput(property, surroundings) : property;
 }
 
+/** A schema says what goes into a transform, which need not be what the rules say of its result. */
+function withTrueInput(property: Property, { complain }: Surroundings): Property {
+  const problem = misreading(property);
+  if (problem) {
+    complain(
+      `has a @Transform that ${problem}. Say what the model should send to it, with @JsonSchema({ type: 'string', description: '...' }) or the like.`,
+    );
+  }
+  return rescales(property) ? { ...property, declared: { type: 'number' }, replaced: true } : property;
+}
+
+function adopted(schema: object, from: string, { complain }: Surroundings): Node {
+  const refuse = (problem: string): void => complain(`has ${from} that can't be used: ${problem}.`);
+  const node = adopt(schema as Node, {}, refuse);
+  for (const pattern of unusablePatterns(node)) refuse(`/${pattern}/u is not a valid regular expression`);
+  return node;
+}
+
+const isVague = (type: ValueType | Unsettled): boolean =>
+  type.kind === 'unsettled' ? type.why.startsWith('unknown') : innermost(type).kind === 'object';
+
 function typeOf(
-  declaration: Declaration,
-  declared: Node | undefined,
-  { initial, fixes, dtoOf, complain }: Surroundings,
-): { type: ValueType; replaced: boolean } {
-  const { rules, transforms, hint, design } = declaration;
+  { rules, transforms, hint, design }: Declaration,
+  surroundings: Surroundings,
+): Pick<Property, 'type' | 'declared' | 'replaced'> {
+  const { initial, fixes, dtoOf, complain } = surroundings;
+  const transformed = transforms.transform !== undefined;
   const type = settleType(
-    { rules, transformer: transforms.type, hint, design: design.type, initial: initial[0] },
+    { rules, transformer: transforms.type, transformed, hint, design: design.type, initial: initial[0] },
     dtoOf,
   );
+  const { schema } = transforms.note;
+  const documented = !schema && isVague(type) ? spelledOut(hint) : undefined;
+  const declared = schema
+    ? adopted(schema, 'a @JsonSchema', surroundings)
+    : documented && adopted(documented, 'an @ApiProperty', surroundings);
   const declaredTypes =
     declared && (choicesOf(declared) ? [] : typesOf(declared)?.filter((name) => name !== 'null'));
   if (type.kind === 'unsettled') {
     const excused =
-      declared &&
-      (transforms.transform ?? !rules.nested) &&
-      type.why !== 'conflict' &&
-      type.why !== 'needs-each';
+      declared && (transformed || !rules.nested) && type.why !== 'conflict' && type.why !== 'needs-each';
     if (!excused) complain(adviceOn(type, design, fixes));
-    return { type: { kind: 'any' }, replaced: true };
+    return { type: { kind: 'any' }, declared, replaced: true };
   }
-  if (!declaredTypes) return { type, replaced: false };
+  if (!declaredTypes) return { type, declared, replaced: false };
   const agrees =
     declaredTypes.length === 1 &&
     declaredTypes[0]?.replace('integer', 'number') === jsonTypeFor(type)?.replace('integer', 'number');
   // Rules hold after a transform, so they say nothing of what the model sends to one.
   return {
     type,
-    replaced:
-      !agrees ||
-      (transforms.transform !== undefined && jsonTypeFor(type) !== 'object' && jsonTypeFor(type) !== 'array'),
+    declared,
+    replaced: !agrees || (transformed && jsonTypeFor(type) !== 'object' && jsonTypeFor(type) !== 'array'),
   };
 }
 

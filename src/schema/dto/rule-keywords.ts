@@ -5,23 +5,19 @@ import type { Property } from './dto';
 import { customSentence, requirementsOf } from './rule-words';
 
 /** Adds what a property's rules enforce: as keywords where those are exact, and otherwise in words. */
-export function withRules(node: Node, { rules: { rules, optional }, key, conditional }: Property): Node {
+export function withRules(node: Node, property: Property): Node {
+  const { key, conditional, sometimesRequired } = property;
   const inner = node.items
     ? 'items'
     : typeof node.additionalProperties === 'object'
       ? 'additionalProperties'
       : undefined;
   // Decorators are applied from the last written to the first.
-  const written = rules.toReversed();
-  const forItems = written.filter((rule) => inner && rule.each);
-  const own = constrained(
-    node,
-    written.filter((rule) => !forItems.includes(rule)),
-    key,
-    conditional,
-  );
+  const written = property.rules.rules.toReversed();
+  const forItems = inner ? written.filter((rule) => rule.each) : [];
+  const own = constrained(node, inner ? written.filter((rule) => !rule.each) : written, key, conditional);
   if (inner && forItems.length > 0) own[inner] = constrained(node[inner] as Node, forItems, key, conditional);
-  return conditional && !optional ? withSentences(own, ['Required in some cases.']) : own;
+  return sometimesRequired ? withSentences(own, ['Required in some cases.']) : own;
 }
 
 function constrained(base: Node, rules: Rule[], key: string, conditional: boolean): Node {

@@ -64,7 +64,7 @@ export class Validator {
       if (conditions.length > 0 && (partial || !allHold(conditions, object, value))) continue;
       const skipped = value === undefined ? this.skipsUndefined : value === null && this.skipsNull;
       const before = problems.length;
-      at.push(key);
+      if (key !== undefined) at.push(key);
       for (const rule of rules) {
         if ((skipped && !rule.evenIfMissing) || (partial && (!rule.meaning || rule.condition))) continue;
         if (rule.condition && !rule.condition(object, value)) continue;
@@ -73,7 +73,7 @@ export class Validator {
       }
       if (descends && !skipped && !(this.stopsAtFirst && problems.length > before))
         this.visit(value, nested !== undefined, pass);
-      at.pop();
+      if (key !== undefined) at.pop();
     }
   }
 }

@@ -6,7 +6,8 @@ import { dtosIn, type Dto } from './dto';
 /** What to check of one property. */
 export interface Step {
   readonly name: string;
-  readonly key: string;
+  /** Undefined for the rules of the whole object. */
+  readonly key: string | undefined;
   readonly rules: PropertyRules;
   /** A class's rules hold wherever it is used, with or without `@ValidateNested`. */
   readonly descends: boolean;
@@ -29,19 +30,20 @@ export function planner(
     if (known || plans.has(prototype)) return known;
     const type = prototype?.constructor;
     if (!type || type.prototype !== prototype) return undefined;
-    const steps = stepsOf(dtos.get(type) ?? { properties: [], rules: rulesOf(type, options) });
+    const steps = stepsOf(dtos.get(type) ?? { properties: [], ownRules: [], rules: rulesOf(type, options) });
     plans.set(prototype, steps.length > 0 || dtos.has(type) ? { targetName: type.name, steps } : undefined);
     return plans.get(prototype);
   };
 }
 
-function stepsOf({ properties, rules }: Pick<Dto, 'properties' | 'rules'>): Step[] {
+function stepsOf({ properties, ownRules, rules }: Pick<Dto, 'properties' | 'ownRules' | 'rules'>): Step[] {
   const supplied = new Map(properties.map((property) => [property.name, property]));
   return [...new Set([...supplied.keys(), ...rules.keys()])].flatMap((name) => {
     const property = supplied.get(name);
     const own = property?.rules ?? rules.get(name);
     if (!own) return [];
     const descends = own.nested !== undefined || (property !== undefined && dtosIn(property.type).length > 0);
-    return { name, key: property?.key ?? name, rules: own, descends };
+    const isOwn = own.rules.some((rule) => ownRules.includes(rule));
+    return { name, key: isOwn ? undefined : (property?.key ?? name), rules: own, descends };
   });
 }

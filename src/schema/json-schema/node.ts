@@ -106,6 +106,7 @@ export function allowsNull(node: Node): boolean {
 
 export function withSentences(node: Node, sentences: readonly string[]): Node {
   if (sentences.length === 0) return node;
+  const added = sentences.filter((sentence, index) => sentences.indexOf(sentence) === index).join(' ');
   const opening = node.description?.trim().replace(/(?<![.!?:。])$/, '.');
-  return { ...node, description: [...(node.description ? [opening] : []), ...new Set(sentences)].join(' ') };
+  return { ...node, description: node.description ? `${opening} ${added}` : added };
 }

@@ -4,7 +4,7 @@ const WIDEST_REPEAT = 32;
 const ESCAPE = String.raw`\\[dwsnrt^$\\.*+?()[\]{}|/-]`;
 const TOKEN = new RegExp(
   String.raw`(?<open>\((?:\?:|(?!\?)))|(?<close>\))|(?<repeat>[*+?]|\{\d+(?:,\d*)?\})(?!\?)|\[\^?(?:${ESCAPE}|[^\\[\]])+\]|${ESCAPE}|[^\\()[\]{}*+?]`,
-  'gy',
+  'y',
 );
 
 /** Whether strict mode's grammar takes the pattern: no lookaround, backreference, `\b`, wide repeat or nested quantifier. */
@@ -12,7 +12,8 @@ export function isStrictPattern(pattern: string): boolean {
   const repeatsInside = [false];
   let closedOverRepeat = false;
   let read = 0;
-  for (const token of pattern.matchAll(TOKEN)) {
+  TOKEN.lastIndex = 0;
+  for (let token; (token = TOKEN.exec(pattern));) {
     const { open, close, repeat } = token.groups ?? {};
     if (repeat && (closedOverRepeat || repeat.match(/\d+/g)?.some((bound) => Number(bound) > WIDEST_REPEAT)))
       return false;

@@ -116,8 +116,8 @@ function structureOf(node: Node, path: string, walk: Walk): Node {
   if (type !== 'object') return { type };
   const properties: Record<string, Node> = {};
   const required = new Set(node.required);
-  for (const [key, child] of Object.entries(node.properties ?? {})) {
-    properties[key] = strictForm(child, path ? `${path}.${key}` : key, walk);
+  for (const key of Object.keys(node.properties ?? {})) {
+    properties[key] = strictForm(node.properties?.[key] ?? {}, path ? `${path}.${key}` : key, walk);
     if (!required.has(key)) walk.optional++;
   }
   return { type, properties, required: [...required], additionalProperties: false };

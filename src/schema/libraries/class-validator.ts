@@ -79,8 +79,10 @@ export function rulesOf(type: Class, options: ValidatorOptions): Map<string, Pro
   const properties = new Map<string, PropertyRules>();
   for (const owner of lineageOf(type)) {
     for (const metadata of validationMetadatas.get(owner) ?? []) {
-      const property = properties.get(metadata.propertyName) ?? noRules();
-      properties.set(metadata.propertyName, property);
+      // A class decorator may register a rule with no property at all.
+      const name = (metadata.propertyName as string | undefined) ?? '';
+      const property = properties.get(name) ?? noRules();
+      properties.set(name, property);
       property.ungrouped ||= !metadata.groups?.length;
       if (applies(metadata, options) && (owner === type || !isReplaced(metadata)))
         enforce(property, metadata);
@@ -113,22 +115,36 @@ function rulesIn(metadata: Metadata): Rule[] {
       const inline = registered.target.name === 'CustomConstraint';
       const name = metadata.name ?? registered.name ?? 'custom';
       let instance: ValidatorConstraintInterface | undefined;
+      // An inline constraint has no state or dependencies, and the default container finds instances by a linear search.
+      const constraint = () =>
+        inline
+          ? (instance ??= new (registered.target as new () => ValidatorConstraintInterface)())
+          : registered.instance;
       return {
         name,
         inline,
-        meaning: inline ? meaningOf(name, metadata.constraints) : undefined,
+        meaning:
+          inline && !isNamesake(name, metadata, constraint)
+            ? meaningOf(name, metadata.constraints)
+            : undefined,
         constraints: metadata.constraints,
         each: Boolean(metadata.each),
         evenIfMissing: metadata.type === ValidationTypes.IS_DEFINED,
         condition: metadata.validateIf,
         message: metadata.message,
-        // An inline constraint has no state or dependencies, and the default container finds instances by a linear search.
-        constraint: () =>
-          inline
-            ? (instance ??= new (registered.target as new () => ValidatorConstraintInterface)())
-            : registered.instance,
+        constraint,
       };
     });
+}
+
+/** Tells the app's rule from a built-in of the same name, where taking one for the other would change the value or its pattern. */
+function isNamesake(name: string, { constraints }: Metadata, constraint: Rule['constraint']): boolean {
+  if (name === 'matches') return (constraints as unknown[] | undefined)?.length !== 2;
+  try {
+    return name === 'isDate' && constraint().validate(new Date()) !== true;
+  } catch {
+    return true;
+  }
 }
 
 /** The rule's own message, with `$property` and the like filled in. */

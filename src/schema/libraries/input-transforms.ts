@@ -1,6 +1,5 @@
 import { TransformationType } from 'class-transformer';
 import type { ExposeMetadata, TypeMetadata } from 'class-transformer';
-
 import { noteCarriedBy, type PropertyNote } from '../../../decorators/property-notes';
 import type { Class } from '../../domain/class';
 import { lineageOf } from '../lineage';
@@ -24,24 +23,23 @@ export interface PropertyTransforms {
 
 export function transformedProperties(type: Class): string[] {
   const names: string[] = [];
+  const add = (_: unknown, name: string | undefined): unknown => name !== undefined && names.push(name);
   for (const owner of lineageOf(type)) {
-    for (const table of [
-      tables._typeMetadatas,
-      tables._transformMetadatas,
-      tables._exposeMetadatas,
-      tables._excludeMetadatas,
-    ]) {
-      table.get(owner)?.forEach((_, name) => name !== undefined && names.push(name));
-    }
+    tables._typeMetadatas.get(owner)?.forEach(add);
+    tables._transformMetadatas.get(owner)?.forEach(add);
+    tables._exposeMetadatas.get(owner)?.forEach(add);
+    tables._excludeMetadatas.get(owner)?.forEach(add);
   }
   return names;
 }
 
-export function transformsOf(type: Class): (property: string) => PropertyTransforms {
+export function transformsOf(
+  type: Class,
+  transformed: ReadonlySet<string>,
+): (property: string) => PropertyTransforms {
   const exposedNames = new Set(storage.getExposedProperties(type, INBOUND));
   const excludedNames = new Set(storage.getExcludedProperties(type, INBOUND));
   const exposedOnly = storage.getStrategy(type) === 'excludeAll';
-  const transformed = new Set(transformedProperties(type));
   return (property) => {
     if (!transformed.has(property)) {
       return {

@@ -9,6 +9,10 @@ export interface SwaggerProperty {
   readonly isArray?: boolean;
   readonly items?: SwaggerProperty;
   readonly enum?: unknown;
+  readonly properties?: Readonly<Record<string, SwaggerProperty>>;
+  readonly additionalProperties?: boolean | SwaggerProperty;
+  readonly oneOf?: readonly SwaggerProperty[];
+  readonly anyOf?: readonly SwaggerProperty[];
   readonly required?: unknown;
   readonly selfRequired?: boolean;
   readonly nullable?: boolean;

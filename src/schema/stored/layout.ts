@@ -8,6 +8,8 @@ export interface Layout {
   readonly description?: string | undefined;
   /** By discriminator value, or under the empty string. */
   readonly classes?: ReadonlyMap<string, ClassLayout>;
+  /** What each number of a numeric enum stands for. */
+  readonly names?: ReadonlyMap<unknown, string> | undefined;
   /** The discriminator's name. */
   readonly tag?: string | undefined;
   /** The layout of a plain object's declared property. */

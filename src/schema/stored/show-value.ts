@@ -13,8 +13,8 @@ const isUnset = (stored: Json): boolean => (stored as { $?: Json } | null)?.$ ==
 export function showValue(root: Json, rootLayout: Layout): { input: Json; fields: Field[] } {
   const fields: Field[] = [];
 
-  function leaf(value: Json, place: Place): Json {
-    fields.push({ ...place, value });
+  function leaf(value: Json, place: Place, name?: string): Json {
+    fields.push({ ...place, value: name ? `${name} (${JSON.stringify(value)})` : value });
     return value;
   }
 
@@ -44,7 +44,7 @@ export function showValue(root: Json, rootLayout: Layout): { input: Json; fields
   }
 
   function show(stored: Json, layout: Layout | undefined, place: Place): Json {
-    if (typeof stored !== 'object' || stored === null) return leaf(stored, place);
+    if (typeof stored !== 'object' || stored === null) return leaf(stored, place, layout?.names?.get(stored));
     if (Array.isArray(stored)) return list(stored, layout, place);
     const tagged = asTagged(stored);
     switch (tagged.$) {
