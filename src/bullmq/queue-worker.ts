@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'bullmq';
 import type { ToolRunner } from '../runner/tool-runner';
+import { endsInTime } from './ends-in-time';
 import { checkOptions, type QueueWorkerOptions } from './queue-options';
 import { RunQueue, type RunJob } from './run-queue';
 
@@ -45,20 +46,25 @@ export function startQueueWorker(runner: ToolRunner, options: QueueWorkerOptions
       connection,
       prefix,
       concurrency,
+      autorun: false,
     });
   } catch (error) {
     void queue.stop();
     throw error;
   }
   worker.on('error', queue.warn);
+  const takingJobs = worker.run().catch(queue.warn);
   const sweeping = sweep(runner, queue, pollMs, signal);
 
+  // BullMQ's own graceful close would wait for ever for a Redis that is away.
   async function stop(): Promise<void> {
     await worker.pause(true);
     stopper.abort();
+    // A paused worker still takes the one job that it was waiting for, which may be the run that it is handing on.
+    worker.getBackend().disconnectBlocking(false).catch(queue.warn);
     await Promise.all([sweeping, ...working]);
-    // Lets BullMQ mark the last jobs done. Its own graceful close would wait for a Redis that is away.
-    await setImmediate();
+    // The last jobs are marked done, and one that slipped in is queued again, while the queue is still open.
+    await endsInTime(takingJobs);
     await queue.stop();
     await worker.close(true);
   }

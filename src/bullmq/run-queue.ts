@@ -1,8 +1,8 @@
 import { Queue } from 'bullmq';
 import { messageOf, ToolConfigError } from '../domain/errors';
 import type { Logger } from '../domain/logger';
-import { TIMED_OUT, within } from '../gate/deadline';
 import type { ToolRunner } from '../runner/tool-runner';
+import { endsInTime } from './ends-in-time';
 import { checkOptions, type RunQueueOptions } from './queue-options';
 
 /**
@@ -25,7 +25,6 @@ export interface RunJob {
 }
 
 const MOST_UNSENT = 10_000;
-const GRACE_MS = 1000;
 const WARNING_PAUSE_MS = 60_000;
 /** A run that has a waiting job gets no second one for this long. */
 const DEDUPLICATION_MS = 60_000;
@@ -100,8 +99,4 @@ export class RunQueue {
     this.unsent.clear();
     if (!(await endsInTime(this.queue.close()))) await endsInTime(this.queue.disconnect());
   }
-}
-
-async function endsInTime(work: Promise<unknown> | undefined): Promise<boolean> {
-  return (await within(GRACE_MS, Promise.allSettled([work]))) !== TIMED_OUT;
 }

@@ -157,12 +157,18 @@ describeRedis('with Redis', () => {
       const run = await handOver('a', 5, 6);
       await jobs.add('run', { runId: run.id });
       await until(() => finish);
+      // With its other slots idle, the worker is waiting for the next job.
+      await until(async () => (await jobs.getWorkers()).some(({ flags }) => flags.includes('b')));
       const stopped = first.stop();
       expect(await Promise.race([stopped, setTimeout(100, 'working')])).toBe('working');
+      const meanwhile = await jobs.add('run', { runId: 'run_other' });
+      await setTimeout(100);
       finish();
       await stopped;
       expect(refundOutcomes(await web.get(run.id, { actor }))).toEqual(['succeeded', 'pending']);
+      expect(await meanwhile.getState()).toBe('waiting');
       expect((await jobs.getWaiting()).map(({ data }) => data)).toContainEqual({ runId: run.id });
+      expect(await jobs.getActiveCount()).toBe(0);
       work();
       expect(refundOutcomes(await reaching('completed', run))).toEqual(['succeeded', 'succeeded']);
     });
