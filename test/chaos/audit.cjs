@@ -36,4 +36,15 @@ function hasLostDecision(refund) {
   return !isApproved(refund) || (outcome !== 'succeeded' && outcome !== 'unknown');
 }
 
-module.exports = { audit };
+/** The calls that were denied while another's outcome was unknown. A late result may have settled that one since. */
+function barredCalls(journal) {
+  const [unknown, barred] = [new Set(), new Set()];
+  for (const { type, callId, outcome } of journal) {
+    if (type === 'call_reconciled') unknown.delete(callId);
+    if (outcome === 'unknown') unknown.add(callId);
+    if (outcome === 'denied' && unknown.size > 0) barred.add(callId);
+  }
+  return barred;
+}
+
+module.exports = { audit, barredCalls };

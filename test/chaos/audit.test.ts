@@ -1,4 +1,4 @@
-const { audit } = require('./audit.cjs');
+const { audit, barredCalls } = require('./audit.cjs');
 
 const yes = { by: 'ann', decision: 'approve', isAccepted: true };
 const no = { by: 'bob', decision: 'reject', isAccepted: true };
@@ -34,4 +34,16 @@ test.each([
   ['unknown outcomes not listed', { outcome: 'unknown' }],
 ])('the chaos audit counts %s', (fault, change) => {
   expect(faultsOf(change)).toContain(fault);
+});
+
+test('the chaos audit excuses a denial only while an outcome is unknown', () => {
+  const denial = (callId) => ({ type: 'call_settled', callId, outcome: 'denied' });
+  const journal = [
+    denial('before'),
+    { type: 'call_settled', callId: 'slow', outcome: 'unknown' },
+    denial('during'),
+    { type: 'call_reconciled', callId: 'slow', outcome: 'succeeded' },
+    denial('after'),
+  ];
+  expect([...barredCalls(journal)]).toEqual(['during']);
 });

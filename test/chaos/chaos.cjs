@@ -7,7 +7,7 @@ const { parseArgs } = require('node:util');
 const { openStore, refundRunner } = require('../durability/refund-app.cjs');
 const { readLines } = require('../durability/start-replica.cjs');
 const { availableDatabases, scratchDatabase } = require('../support/scratch-databases.cjs');
-const { audit } = require('./audit.cjs');
+const { audit, barredCalls } = require('./audit.cjs');
 const { Cluster } = require('./cluster.cjs');
 const { planRun, playRun } = require('./customers.cjs');
 
@@ -72,12 +72,16 @@ async function observe(plans, database, ledger) {
   for (const plan of plans) {
     const { status, calls } = await runner.get(plan.id, { actor: plan.actor });
     plan.status = status;
-    for (const [line, refund] of plan.refunds.entries()) {
+    const journal = await runner.journal(plan.id, { actor: plan.actor });
+    const barred = barredCalls(journal);
+    for (const refund of plan.refunds) {
       const { order, approvalId, clicks } = refund;
-      refund.outcome = calls.find(({ input }) => input.order === order)?.outcome;
+      const call = calls.find(({ input }) => input.order === order);
+      refund.outcome = call?.outcome;
+      refund.isLate = journal.some(({ type, callId }) => type === 'call_reconciled' && callId === call?.id);
       refund.effects = effects.get(order) ?? 0;
       refund.isListed = listed.has(order);
-      refund.isBarred = refund.outcome === 'denied' && plan.refunds[line - 1]?.outcome === 'unknown';
+      refund.isBarred = barred.has(call?.id);
       refund.approval = approvalId && (await runner.approval(approvalId, { by: clicks[0].by }));
     }
   }
@@ -89,6 +93,7 @@ function report(title, runs, { crashes, ...harm }) {
   const refunds = runs.flatMap((run) => run.refunds);
   const outcomes = {};
   for (const { outcome } of refunds) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+  outcomes['of them settled by a late result'] = refunds.filter(({ isLate }) => isLate).length;
   const decisions = refunds.flatMap((refund) => refund.decisions).length;
   const faults = { ...audit(runs), 'workers that crashed by themselves': crashes };
   const list = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);

@@ -9,6 +9,7 @@ const KILL_POINTS = [
   'after voted',
   'after claimed',
 ];
+const FREEZE_POINTS = ['before write_started', 'before the effect', 'after the effect'];
 const ERROR_POINTS = ['write_started', 'call_settled', 'voted', 'claimed'].flatMap((event) => [
   `before ${event}`,
   `after ${event}`,
@@ -16,8 +17,9 @@ const ERROR_POINTS = ['write_started', 'call_settled', 'voted', 'claimed'].flatM
 
 /** Workers that also serve requests, each replaced when it dies. */
 class Cluster {
-  harm = { kills: 0, 'dropped connections': 0, 'injected store errors': 0, crashes: 0 };
+  harm = { kills: 0, freezes: 0, 'dropped connections': 0, 'injected store errors': 0, crashes: 0 };
   #ready = new Set();
+  #frozen = new Set();
   #all = new Set();
   #isStopping = false;
 
@@ -25,6 +27,7 @@ class Cluster {
     this.options = options;
     this.random = random;
     for (let count = 0; count < size; count++) void this.#keepAlive();
+    setInterval(() => this.#thaw(), options.leaseMs * 3).unref();
   }
 
   /** Calls a random worker, and another after each failure, as a client with retries would. */
@@ -38,7 +41,7 @@ class Cluster {
     }
   }
 
-  /** Kills a worker now or at its next delicate point, or fails its next write there. */
+  /** Kills a worker now or at its next delicate point, freezes it there for up to three leases, or fails its next write. */
   async strike() {
     if (this.#ready.size < 2) return;
     const { pick } = this.random;
@@ -46,16 +49,30 @@ class Cluster {
     const trap = pick([
       undefined,
       { at: pick(KILL_POINTS), signal: 'SIGKILL' },
+      { at: pick(FREEZE_POINTS), signal: 'SIGSTOP' },
       { at: pick(ERROR_POINTS), error: 'The connection was lost.' },
     ]);
     if (!trap) return replica.kill();
     const { sprung } = await replica.trap(trap).catch(() => ({}));
     if (trap.error) void sprung?.then(() => this.harm['injected store errors']++);
+    if (trap.signal === 'SIGSTOP') void sprung?.then(() => this.#noteFrozen(replica));
   }
 
   async stop() {
     this.#isStopping = true;
     await Promise.all([...this.#all].map((replica) => replica.kill()));
+  }
+
+  #noteFrozen(replica) {
+    this.harm.freezes++;
+    if (this.#ready.delete(replica)) this.#frozen.add(replica);
+  }
+
+  #thaw() {
+    for (const replica of this.#all) {
+      replica.wake();
+      if (this.#frozen.delete(replica)) this.#ready.add(replica);
+    }
   }
 
   #any() {
