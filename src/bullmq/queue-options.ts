@@ -45,5 +45,10 @@ export function checkOptions(options: RunQueueOptions, counts: readonly string[]
   if (typeof options?.connection !== 'object' || !options.connection) {
     problems.push('The queue needs a `connection`, as in { connection: { url: redisUrl } }.');
   }
+  const { prefix = '', logger = console } = options ?? {};
+  if (typeof prefix !== 'string') problems.push('`prefix` must be a string.');
+  if (typeof logger?.warn !== 'function' || typeof logger.error !== 'function') {
+    problems.push('`logger` must be an object with warn and error methods, like the console.');
+  }
   if (problems.length > 0) throw new ToolConfigError(problems);
 }

@@ -22,6 +22,8 @@ test.each([
   [{ connection: 'redis://localhost' }, /needs a `connection`/],
   [{ concurrency: 0 }, /`concurrency` must be a whole number/],
   [{ pollMs: '5' }, /`pollMs` must be a whole number/],
+  [{ prefix: 5 }, /`prefix` must be a string/],
+  [{ logger: { log() {} } }, /`logger` must be an object with warn and error/],
   [{ queue: 'runs' }, /no queue option `queue`/],
 ])('refuses the options %j', (options: any, message) => {
   const start = () => startQueueWorker(refundRunner({ store: memoryStore() }), options);

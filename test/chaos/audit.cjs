@@ -9,7 +9,7 @@ function audit(runs) {
     'doubled writes': count(({ effects }) => effects > 1),
     'unapproved writes': count((refund) => refund.effects > 0 && !isApproved(refund)),
     'lost decisions': count(hasLostDecision),
-    'stuck runs': runs.filter(({ status }) => status !== 'completed').length,
+    'stuck runs': runs.filter(({ status, error }) => status !== 'completed' || error).length,
     'effects neither succeeded nor unknown': count(
       ({ effects, outcome }) => effects > 0 && outcome !== 'succeeded' && outcome !== 'unknown',
     ),

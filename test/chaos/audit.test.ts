@@ -20,6 +20,7 @@ test('the chaos audit passes a sound run, and counts one that is stuck', () => {
   expect(faultsOf({})).toEqual([]);
   expect(faultsOf({ decisions: [yes, { ...no, isAccepted: false }] })).toEqual([]);
   expect(faultsOf({}, 'running')).toEqual(['stuck runs']);
+  expect(audit([{ status: 'completed', error: 'No answer', refunds: [] }])['stuck runs']).toBe(1);
 });
 
 test.each([

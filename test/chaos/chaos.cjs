@@ -2,7 +2,6 @@
 // The seed fixes what is asked and decided. Where a blow lands also depends on timing.
 const { createHash } = require('node:crypto');
 const { join } = require('node:path');
-const { setTimeout } = require('node:timers/promises');
 const { parseArgs } = require('node:util');
 const { openStore, refundRunner } = require('../durability/refund-app.cjs');
 const { readLines } = require('../durability/start-replica.cjs');
@@ -12,7 +11,8 @@ const { Cluster } = require('./cluster.cjs');
 const { planRun, playRun } = require('./customers.cjs');
 
 const CUSTOMERS_AT_ONCE = 40;
-const STRIKE_EVERY_MS = 400;
+// Blows follow progress, not the clock, so that a slow machine gets no more of them than a fast one.
+const RUNS_PER_STRIKE = 4;
 
 function seeded(seed) {
   let draws = 0;
@@ -27,24 +27,19 @@ async function chaos(kind, { runs, workers, seed }) {
   const plans = Array.from({ length: runs }, (_, index) => planRun(index, random));
   const cluster = new Cluster(workers, { database, ledger, leaseMs: 1000 }, random);
   const started = performance.now();
-  let isOver = false;
-  const striking = (async () => {
-    while (!isOver) {
-      await setTimeout(STRIKE_EVERY_MS);
-      await cluster.strike();
-      cluster.harm['dropped connections'] += (await dropConnections?.()) ?? 0;
+  const waiting = plans.entries();
+  const customer = async () => {
+    for (const [index, plan] of waiting) {
+      if (index >= CUSTOMERS_AT_ONCE && index % RUNS_PER_STRIKE === 0) {
+        await cluster.strike();
+        const dropped = (await dropConnections?.()) ?? 0;
+        cluster.harm['dropped connections'] += dropped;
+      }
+      await playRun(plan, cluster).catch((error) => (plan.error = `${error.name}: ${error.message}`));
     }
-  })();
+  };
   try {
-    const waiting = plans.values();
-    const customer = async () => {
-      for (const plan of waiting) await playRun(plan, cluster);
-    };
-    await Promise.all(Array.from({ length: CUSTOMERS_AT_ONCE }, customer)).finally(async () => {
-      isOver = true;
-      await striking;
-      await cluster.stop();
-    });
+    await Promise.all(Array.from({ length: CUSTOMERS_AT_ONCE }, customer)).finally(() => cluster.stop());
     const seconds = Math.round((performance.now() - started) / 1000);
     return report(
       `${kind}: ${runs} runs, ${workers} workers, seed ${seed}, ${seconds} s`,
@@ -69,7 +64,7 @@ async function observe(plans, database, ledger) {
     cursor = page.cursor;
   } while (cursor);
 
-  for (const plan of plans) {
+  for (const plan of plans.filter(({ id }) => id)) {
     const { status, calls } = await runner.get(plan.id, { actor: plan.actor });
     plan.status = status;
     const journal = await runner.journal(plan.id, { actor: plan.actor });

@@ -2,7 +2,12 @@ import Database from 'libsql';
 import { postgresStore, sqliteStore, storeMigrations, ToolConfigError } from 'toolgate';
 import type { SqlStoreOptions, Store } from 'toolgate';
 import { approvalOf, MANAGER, Sandbox } from '../../src/testing/store-contract-samples';
+import { actor, ann, asking } from '../durability/deployment';
+import { scratchFiles } from '../support/scratch-files';
 import { describePostgres, postgresSchema } from '../support/servers';
+
+const { refundRunner } = require('../durability/refund-app.cjs');
+const newFile = scratchFiles();
 
 interface Subject {
   store(options?: SqlStoreOptions): Store;
@@ -16,6 +21,22 @@ function behavesAsSql(database: 'sqlite' | 'postgres', open: () => Promise<Subje
   beforeEach(async () => (db = await open()));
   afterEach(() => db.close());
   const box = (options?: SqlStoreOptions) => new Sandbox(db.store(options), 'runner');
+
+  test('is sent each event once, and keeps one catalog for all runs and replicas', async () => {
+    const store = db.store();
+    const append = jest.spyOn(store, 'append');
+    const journals: unknown[] = [];
+    for (const order of ['a', 'b', 'c']) {
+      const runner = refundRunner({ store, ledger: newFile('jsonl') });
+      const { id, pending } = await runner.run(asking(order, 500));
+      await runner.approve(pending[0].id, { by: ann });
+      expect((await runner.resume(id, { actor })).status).toBe('completed');
+      journals.push(...(await runner.journal(id, { actor })));
+    }
+    expect(append.mock.calls.flatMap(([, , events]) => events)).toEqual(journals);
+    expect(JSON.stringify(journals)).not.toContain('input_schema');
+    expect(await db.count('toolgate_setups')).toBe(1);
+  });
 
   test('keeps stores with different prefixes apart', async () => {
     const longest = { prefix: 'p'.repeat(40) };
