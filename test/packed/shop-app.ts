@@ -74,6 +74,8 @@ export async function refundAnOrder(): Promise<string> {
         ? Verdict.escalate({ role: 'manager' })
         : Verdict.deny('One line at a time.'),
   });
+  // Before 0.14.2, class-validator's @IsOptional can't be told from @ValidateIf, and this description grows.
+  assert.match(JSON.stringify(runner.definitions()), /"description":"When to pay"/);
   // It reads the page's files, so it fails if they were not packed.
   createInbox({ runner, authenticate: () => undefined });
 
