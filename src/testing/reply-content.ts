@@ -14,10 +14,10 @@ import {
 export function replyContent(reply: FullReply, request: ScriptedRequest): ScriptedBlock[] {
   // Through JSON, so that what is signed is what the client will receive.
   const content = withIds(JSON.parse(JSON.stringify(reply.content)) as ScriptedBlock[]);
-  const { thinking = request.thinking?.type !== 'disabled' } = reply;
+  const { thinking = request.thinking?.type === 'disabled' ? false : '' } = reply;
   const [first] = content;
   if (thinking !== false && !(first && (isThinking(first) || first.type === 'compaction'))) {
-    content.unshift({ type: 'thinking', thinking: thinking === true ? '' : thinking });
+    content.unshift({ type: 'thinking', thinking });
   }
   const paused = reply.stopReason === 'pause_turn' || reply.stopReason === 'compaction';
   return content.some(isThinking) ? signed(content, request, paused) : content;

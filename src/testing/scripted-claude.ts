@@ -3,7 +3,7 @@ import { isolatedClient } from './isolated-client';
 import { loopbackServer, type LoopbackServer } from './loopback-server';
 import { MessagesEndpoint } from './messages-endpoint';
 import { Script } from './script';
-import type { ReplyStyle, ScriptedStep, StepFunction } from './step';
+import { STYLE_FIELDS, type ReplyStyle, type ScriptedStep, type StepFunction } from './step';
 import { Transcript } from './transcript';
 import type { ScriptedRequest } from './wire';
 
@@ -57,6 +57,12 @@ export function scriptedClaude(
   { grammarLimit = Infinity, ...style }: ScriptedOptions = {},
 ): ScriptedClaude {
   const script = new Script(steps, style);
+  const stray = Object.keys(style).find((key) => !(STYLE_FIELDS as string[]).includes(key));
+  if (stray) {
+    throw new TypeError(
+      `scriptedClaude has no option "${stray}". It has ${STYLE_FIELDS.join(', ')} and grammarLimit.`,
+    );
+  }
   const transcript = new Transcript(script);
   const endpoint = new MessagesEndpoint(script, transcript, grammarLimit);
   return {

@@ -3,7 +3,7 @@ import { blocksOf, isRecord, type ScriptedBlock, type ScriptedRequest } from './
 /** What can be set for one reply or for all of them. */
 export interface ReplyStyle {
   /** The text of the signed thinking block that opens a reply (empty by default), or false for none. */
-  thinking?: string | boolean;
+  thinking?: string | false;
   /** Characters in a streamed delta. Default 64. */
   chunkSize?: number;
   /** The pause before each streamed delta. Default 0. */
@@ -50,6 +50,7 @@ export type ScriptedStep = Answer | StepFunction;
 
 export type FullReply = Omit<ScriptedReply, 'content'> & { content: ScriptedBlock[] };
 
+export const STYLE_FIELDS: (keyof ReplyStyle)[] = ['thinking', 'chunkSize', 'delayMs'];
 const FIELDS: (keyof ScriptedReply)[] = [
   'content',
   'stopReason',
@@ -59,9 +60,7 @@ const FIELDS: (keyof ScriptedReply)[] = [
   'container',
   'fault',
   'faultAfter',
-  'thinking',
-  'chunkSize',
-  'delayMs',
+  ...STYLE_FIELDS,
 ];
 const FAULTS = ['cut', 'reset', 'error', 'stall'];
 

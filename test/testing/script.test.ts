@@ -153,3 +153,7 @@ test("Vertex's path supplies the model", async () => {
   );
   expect(await response.json()).toMatchObject({ model: 'claude-opus-5-6' });
 });
+
+it('refuses an option that it does not have', () => {
+  expect(() => scriptedClaude(['Done.'], { delay: 5 } as object)).toThrow(/no option "delay".*delayMs/);
+});
