@@ -63,7 +63,10 @@ export function createInbox<Request extends IncomingMessage = IncomingMessage>(
 
     if (!endpoint && !file) {
       if (next) next();
-      else respondJson(response, 404, { error: 'There is nothing at this address.' });
+      else
+        respondJson(response, 404, {
+          error: `There is nothing at this address. The inbox is at ${base}/, which \`basePath\` sets.`,
+        });
     } else if (method !== (request.method === 'HEAD' ? 'GET' : request.method)) {
       response.setHeader('allow', method === 'GET' ? 'GET, HEAD' : method);
       respondJson(response, 405, { error: `This address takes ${method}.` });

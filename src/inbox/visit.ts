@@ -1,7 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { isSamePerson, type Actor } from '../domain/actor';
-import { messageOf, ToolConfigError } from '../domain/errors';
+import { messageOf } from '../domain/errors';
 import { printable } from '../domain/printable';
+import { actorOf } from '../runner/check-arguments';
 import type { ToolRunner } from '../runner/tool-runner';
 import type { InboxOptions } from './inbox-options';
 import { Refusal } from './refusal';
@@ -37,13 +38,7 @@ export class Visit {
       }
     }
     if (!actor) throw new Refusal(401, 'You are not signed in.', { signInUrl: options.signInUrl });
-    if (typeof actor.id !== 'string' || actor.id === '') {
-      throw new ToolConfigError(
-        'createInbox: `authenticate` must return nothing, or an actor whose `id` is text: `{ id: String(user.id), roles }`.',
-      );
-    }
-    // A user record from a database says `null` for no tenant.
-    return new Visit({ id: actor.id, roles: actor.roles, tenant: actor.tenant ?? undefined }, options);
+    return new Visit(actorOf(actor, 'authenticate(request)'), options);
   }
 
   /** Whose unknown outcomes this person may settle; nothing if they are no operator. */

@@ -4,6 +4,11 @@ export class ToolResponse {
   headersSent = false;
   body: unknown;
 
+  /** Where Fastify keeps Node's own response. */
+  get raw(): this {
+    return this;
+  }
+
   status(code: number): this {
     this.statusCode = code;
     return this;

@@ -17,6 +17,15 @@ describe('starting', () => {
     expect(start).toThrow(/no option `operators`.*needs `authenticate.*`basePath`/s);
     expect(() => (createInbox as any)()).toThrow(/needs `runner`/);
   });
+
+  it('names basePath when it is asked at a path that it was not told of', async () => {
+    const { url } = await open();
+    const response = await fetch(`${url}/inbox`);
+    expect([response.status, await response.text()]).toEqual([
+      404,
+      expect.stringMatching(/at \/, .*`basePath`/),
+    ]);
+  });
 });
 
 describe('signing in', () => {
@@ -46,10 +55,14 @@ describe('signing in', () => {
     expect(logger.error.mock.calls[0][1].message).toMatch(/jwt expired.*return nothing/);
   });
 
-  it('tells the developer when authenticate returns something that is no actor', async () => {
-    const { maria, logger } = await open({ authenticate: () => ({ id: 7 }) as any });
+  it.each([
+    [{ id: 7 }, 'String(id)'],
+    [{ id: 'maria', role: 'manager' }, 'roles: [user.role]'],
+    [{ id: 'maria', roles: ['manager'], tenantId: 'acme' }, 'tenant: String(user.tenantId)'],
+  ])('tells the developer when authenticate returns %j', async (user, fix) => {
+    const { maria, logger } = await open({ authenticate: () => user as any });
     expect((await maria('session')).status).toBe(500);
-    expect(logger.error.mock.calls[0][1].message).toContain('String(user.id)');
+    expect(logger.error.mock.calls[0][1].message).toContain(fix);
   });
 
   it('sends nothing of the user record but the id and tenant', async () => {

@@ -25,6 +25,7 @@ import {
 } from '@nestjs/common';
 import {
   APP_GUARD,
+  BaseExceptionFilter,
   ContextIdFactory,
   NestFactory,
   Reflector,
@@ -90,6 +91,9 @@ class StockFilter {
   }
 }
 
+@Catch()
+class AllExceptions extends BaseExceptionFilter {}
+
 @Injectable()
 class Shout {
   intercept(_: ExecutionContext, next: CallHandler<string>) {
@@ -144,7 +148,7 @@ class Billing {
 class Stock {
   @Tool({ description })
   @UseGuards(RolesGuard)
-  @UseFilters(StockFilter)
+  @UseFilters(AllExceptions, StockFilter)
   @Roles('agent')
   reserve(@Arg('item') item: string) {
     throw item === 'tea' ? new OutOfStock() : new NotFoundException(`There is no ${item}.`);
@@ -210,6 +214,36 @@ function createApp(adapter: AbstractHttpAdapter, options: Partial<ToolgateOption
   });
 }
 
+async function approveInInbox(url: string, id: string | undefined) {
+  for (const address of [`${url}/inbox`, `${url}/inbox/`]) {
+    const page = await fetch(address);
+    assert.equal(page.headers.get('x-frame-options'), 'DENY');
+    const script = /src="([^"]+)"/.exec(await page.text())?.[1];
+    const file = await fetch(new URL(String(script), address));
+    assert.match(String(file.headers.get('content-type')), /javascript/);
+  }
+
+  const manager = { authorization: 'manager', 'content-type': 'application/json' };
+  const list = async (headers: Record<string, string>) =>
+    (await fetch(`${url}/inbox/api/approvals?view=open`, { headers })).text();
+  assert.match(await list(manager), /"text":"1200"/);
+  assert.equal(await list({ authorization: 'outsider' }), '{"items":[]}');
+
+  const approve = async (headers: object, more: object = {}) => {
+    const post = {
+      method: 'POST',
+      headers: { ...manager, ...headers },
+      body: JSON.stringify({ id, ...more }),
+    };
+    return (await fetch(`${url}/inbox/api/approve`, post)).status;
+  };
+  assert.equal(await approve({ authorization: 'nobody' }), 401);
+  assert.equal(await approve({ origin: 'https://elsewhere.example' }), 403);
+  assert.equal(await approve({ authorization: 'agent' }), 404);
+  assert.equal(await approve({}, { padding: 'x'.repeat(20_000) }), 413);
+  assert.deepEqual(await Promise.all([approve({}), approve({})]), [200, 200]);
+}
+
 async function check(Adapter: new () => AbstractHttpAdapter) {
   const unguarded = await createApp(new Adapter(), {});
   await assert.rejects(unguarded.init(), /Billing\.refund has metadata \("roles"\).*RolesGuard/);
@@ -217,16 +251,22 @@ async function check(Adapter: new () => AbstractHttpAdapter) {
   const app = await createApp(new Adapter(), { guards: [RolesGuard] });
   app.useGlobalPipes(new ValidationPipe({ transform: true }));
   app.useGlobalInterceptors({
-    intercept: (context, next) => (context.switchToHttp().getResponse().getHeaders(), next.handle()),
+    intercept(context, next) {
+      const { statusCode } = context.switchToHttp().getResponse();
+      return next.handle().pipe(map((data) => ({ statusCode, data })));
+    },
   });
+  app.setGlobalPrefix('api');
   app.use('/inbox', createInbox({ runner: app.get(ToolRunner), authenticate }));
   await app.listen(0, '127.0.0.1');
   const url = await app.getUrl();
 
   async function ask(authorization: string, tool: string, input: object = {}) {
     const query = new URLSearchParams({ input: JSON.stringify([tool, input]) });
-    const response = await fetch(`${url}/chat?${query.toString()}`, { headers: { authorization } });
-    const last: ChatEvent = JSON.parse((await response.text()).split('data: ').at(-1) ?? '');
+    const response = await fetch(`${url}/api/chat?${query.toString()}`, { headers: { authorization } });
+    const stream = await response.text();
+    assert.match(stream, /^event: request\nid: 1\nretry: 2147483647$/m);
+    const last: ChatEvent = JSON.parse(stream.split('data: ').at(-1) ?? '');
     assert.ok(last.type === 'done', JSON.stringify(last));
     return last;
   }
@@ -241,15 +281,7 @@ async function check(Adapter: new () => AbstractHttpAdapter) {
   assert.match((await ask('outsider', 'refund', { cents: 12 })).text, /not allowed/);
 
   const [approval] = (await ask('agent', 'refund', { cents: 12 })).pending;
-  const headers = { authorization: 'manager', 'content-type': 'application/json' };
-  for (const path of ['/inbox', '/inbox/']) {
-    assert.match(await (await fetch(url + path, { headers })).text(), /<html/);
-  }
-  const listed = await (await fetch(`${url}/inbox/api/approvals?view=open`, { headers })).text();
-  assert.match(listed, /1200/);
-  const body = JSON.stringify({ id: approval?.id });
-  const decided = await fetch(`${url}/inbox/api/approve`, { method: 'POST', headers, body });
-  assert.equal(decided.status, 200, await decided.text());
+  await approveInInbox(url, approval?.id);
 
   const { log } = app.get(Database);
   while (log.length === 0) await sleep(5);

@@ -12,9 +12,9 @@ export function lineOf({ kind, text, tool, outcome, approval }, decide) {
   return el('p', kind, kind === 'call' ? `${tool}: ${OUTCOMES[outcome] ?? outcome}` : text);
 }
 
-function approvalOf({ id, summary, fields, requires, untrustedSources }, decide) {
+function approvalOf({ id, summary, values, requires, untrustedSources }, decide) {
   const panel = el('section', 'panel', el('h2', '', summary));
-  panel.append(el('div', 'muted', ...fields.map(({ label, value }) => el('p', '', `${label}: ${value}`))));
+  panel.append(el('div', 'muted', ...values.map((value) => el('p', '', value))));
   if (untrustedSources.length > 0) {
     panel.append(el('p', 'warning', 'The assistant read a customer’s mail before proposing this.'));
   }
