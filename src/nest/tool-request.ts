@@ -1,6 +1,6 @@
 import { NOBODY, type Actor } from '../domain/actor';
 import type { ToolContext } from '../domain/tool-context';
-import { requestUser } from './request-user';
+import { strictRequest, strictUser } from './missing-fields';
 
 /**
  * What guards, interceptors, filters and `@Inject(REQUEST)` get on a tool call, in place of an HTTP request.
@@ -11,6 +11,8 @@ import { requestUser } from './request-user';
 export interface ToolRequest {
   /** The run's actor; reading a field that it lacks is an error. Undefined when a runner without a store was given none. */
   user: Actor | undefined;
+  /** The actor's tenant, if it has one. */
+  tenantId?: string;
   /** Tells a tool call from an HTTP request. */
   readonly toolContext: ToolContext;
   /** A JSON copy of the input, for guards, interceptors and filters. Changing it fails the call: use a pipe. */
@@ -31,7 +33,8 @@ export function toolRequest(context: ToolContext): ToolRequest {
   const { actor } = context;
   const header = (name: string) => request.headers[name.toLowerCase()];
   const request: ToolRequest = {
-    user: actor.id === NOBODY.id ? undefined : requestUser(actor),
+    user: actor.id === NOBODY.id ? undefined : strictUser({ ...actor, roles: [...(actor.roles ?? [])] }),
+    ...(actor.tenant !== undefined && { tenantId: actor.tenant }),
     toolContext: context,
     body: {},
     params: {},
@@ -43,7 +46,7 @@ export function toolRequest(context: ToolContext): ToolRequest {
     get: header,
     header,
   };
-  return request;
+  return strictRequest(request);
 }
 
 /** A copy, so that nothing can change a write's input once it has been shown. */

@@ -41,7 +41,7 @@ test('toRequest gives providers the shape of user that the app has', async () =>
   expect((await call('book')).text).toBe('{"sub":"clerk"}');
 });
 
-describe("a field that only the app's own user has", () => {
+describe('a field that only a real request has', () => {
   const found = jest.fn();
   @Injectable()
   class Invoices {
@@ -56,6 +56,14 @@ describe("a field that only the app's own user has", () => {
       found();
     }
     @Tool({ description })
+    total() {
+      found({ where: { orgId: this.request.organizationId } });
+    }
+    @Tool({ description })
+    origin() {
+      return [this.request.tenantId, this.request.ip];
+    }
+    @Tool({ description })
     me() {
       const { user } = this.request;
       return [user, inspect(user), { ...user }, user.tenant];
@@ -64,20 +72,28 @@ describe("a field that only the app's own user has", () => {
   beforeEach(() => found.mockClear());
 
   test.each([
-    ['list', 'orgId'],
-    ['count', 'suspended'],
+    ['list', 'user.orgId'],
+    ['count', 'user.suspended'],
+    ['total', 'organizationId'],
   ])('is an error in %s, never undefined', async (tool, field) => {
     const { call, errors } = await boot({ providers: [Invoices] });
     expect((await call(tool)).outcome).toBe('failed');
-    expect(errors).toEqual([expect.stringMatching(`request.user.${field} was read.*toRequest`)]);
+    expect(errors).toEqual([expect.stringMatching(`request.${field} was read.*toRequest`)]);
     expect(found).not.toHaveBeenCalled();
   });
 
   test('comes from toRequest', async () => {
-    const toRequest = ({ tenant }) => ({ user: { orgId: tenant } });
+    const toRequest = ({ tenant }) => ({ user: { orgId: tenant }, organizationId: tenant });
     const { call } = await boot({ providers: [Invoices] }, { toRequest } as any);
     await call('list');
-    expect(found.mock.calls).toEqual([[{ where: { orgId: 'acme' } }]]);
+    await call('total');
+    expect(found.mock.calls).toEqual(Array(2).fill([{ where: { orgId: 'acme' } }]));
+  });
+
+  test("is the actor's tenant for tenantId, and undefined where it names no owner", async () => {
+    const { call } = await boot({ providers: [Invoices] });
+    expect((await call('origin')).text).toBe('["acme",null]');
+    expect((await call('origin', {}, { id: 'u' })).outcome).toBe('failed');
   });
 
   test('does not get in the way of copying, logging or returning the user', async () => {
@@ -176,7 +192,7 @@ describe('durable providers', () => {
     @Tool({ description })
     whose() {
       const { serial, request } = this.connection;
-      return `${serial} ${request.tenantId ?? `${request.user.tenant}/${request.user.id}`}`;
+      return `${serial} ${request.payloadOf ?? `${request.user.tenant}/${request.user.id}`}`;
     }
   }
 
@@ -187,7 +203,7 @@ describe('durable providers', () => {
         const tenantId = request.headers[header];
         if (!trees.has(tenantId)) trees.set(tenantId, ContextIdFactory.create());
         const resolve = (info) => (info.isTreeDurable ? trees.get(tenantId)! : contextId);
-        return withPayload ? { resolve, payload: { tenantId } } : resolve;
+        return withPayload ? { resolve, payload: { payloadOf: tenantId } } : resolve;
       },
     });
   }
