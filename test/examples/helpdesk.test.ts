@@ -172,8 +172,8 @@ describeBrowser('the helpdesk in a browser', () => {
   it('confirms small refunds in the chat, until they add up to a large one', async () => {
     const { location, refunds } = await onSqlite();
     const chat = await chatAt((await start(location)).url);
-    await say(chat, 'Refund $5 on order 1002 because it\u3164broke');
-    await chat.getByText('Reason: it<U+3164>broke').waitFor();
+    await say(chat, 'Refund $5 on order 1002 because it\u2800broke');
+    await chat.getByText('Reason: it<U+2800>broke').waitFor();
     await chat.getByRole('button', { name: 'Cancel' }).click();
     await chat.getByText(/Cancelled in the chat/).waitFor();
 
