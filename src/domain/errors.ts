@@ -21,7 +21,7 @@ export class ToolConfigError extends Error {
 }
 
 /**
- * The run or approval does not exist, or is not this person's. The two can't be told apart.
+ * The run or approval does not exist, or is not this person's. For a run, and across tenants, the two look alike.
  *
  * @example
  * if (error instanceof RunAccessError) response.status(404).end();
