@@ -46,18 +46,18 @@ describe('the schema of a DTO', () => {
         email: { type: 'string', format: 'email' },
         note: {
           type: 'string',
-          description: 'Must be at least 2 characters long. Must be at most 40 characters long.',
+          description: '2 to 40 characters.',
         },
         currency: { type: 'string', enum: ['EUR', 'USD'], default: 'EUR' },
         lines: {
           type: 'array',
           minItems: 1,
-          description: 'Must have at most 5 items.',
+          description: 'At most 5 items.',
           items: {
             type: 'object',
             properties: {
               sku: { type: 'string', description: 'Stock number', pattern: '^[A-Z]{3}$' },
-              quantity: { type: 'integer', description: 'Must be at least 1. Must be at most 99.' },
+              quantity: { type: 'integer', description: 'From 1 to 99.' },
             },
             required: ['sku', 'quantity'],
             additionalProperties: false,
@@ -69,6 +69,26 @@ describe('the schema of a DTO', () => {
     });
     expect(inputOf(Order).strictness).toEqual({ possible: true, optional: 2, unions: 0 });
     await offerToClaude(Order);
+  });
+
+  it.each([
+    [[v.Max(9)], 'At most 9.'],
+    [[v.Min(0), v.Max(9)], 'From 0 to 9.'],
+    [[v.IsString(), v.IsNotEmpty()], 'Not empty.'],
+    [[v.MaxLength(1)], 'At most 1 character.'],
+    [[v.Length(4, 4)], 'Exactly 4 characters.'],
+    [[v.IsInt({ each: true }), v.ArrayMinSize(2)], 'At least 2 items.'],
+  ])('says bounds briefly (%#)', (rules, description) => {
+    expect(wireOf(dtoWith(...rules)).properties.value.description).toBe(description);
+  });
+
+  it('keeps the order of the source when only the fields with a default exist on an instance', () => {
+    class Early {
+      count = 1;
+    }
+    v.IsString()(Early.prototype, 'name');
+    v.IsInt()(Early.prototype, 'count');
+    expect(Object.keys(wireOf(Early).properties)).toEqual(['name', 'count']);
   });
 
   it('counts a shared class at each use', () => {
@@ -153,9 +173,9 @@ describe('the schema of a DTO', () => {
       (_, value) => {
         return value !== undefined;
       },
-      'Must be at least 1.',
+      'At least 1.',
     ],
-    [(dto) => dto.value !== undefined && dto.value !== null, 'Must be at least 1.'],
+    [(dto) => dto.value !== undefined && dto.value !== null, 'At least 1.'],
     [(dto) => dto.value, 'Where it applies, must be at least 1.'],
     [(dto) => dto.other, 'Where it applies, must be at least 1. Required in some cases.'],
   ])('calls a property required in some cases only if it is: %s', (condition, description) => {
@@ -433,10 +453,18 @@ describe('Swagger', () => {
     class Generated {
       ids!: number[];
       note?: string;
+      size?: { width: number; depth?: number };
       static _OPENAPI_METADATA_FACTORY() {
         return {
           ids: { required: true, type: () => [Number], description: 'Ids' },
           note: { required: false, type: () => String },
+          size: {
+            required: false,
+            type: () => ({
+              width: { required: true, type: () => Number },
+              depth: { required: false, type: () => Number },
+            }),
+          },
         };
       }
     }
@@ -445,6 +473,11 @@ describe('Swagger', () => {
       properties: {
         ids: { type: 'array', items: { type: 'number' }, description: 'Ids' },
         note: { type: 'string' },
+        size: {
+          type: 'object',
+          properties: { width: { type: 'number' }, depth: { type: 'number' } },
+          required: ['width'],
+        },
       },
     });
   });

@@ -24,8 +24,8 @@ describe('a zod schema', () => {
 
   it('becomes a strict schema', async () => {
     expect(wireOf(order).properties).toMatchObject({
-      name: { type: 'string', description: 'Short name. Must be at most 3 characters long.' },
-      count: { type: 'integer', description: 'Must be at least 1.' },
+      name: { type: 'string', description: 'Short name. At most 3 characters.' },
+      count: { type: 'integer', description: 'At least 1.' },
     });
     expect(wireOf(order).properties.id).toEqual({ type: 'string', format: 'uuid' });
     expect(inputOf(order).strictness).toEqual({ possible: true, optional: 1, unions: 2 });

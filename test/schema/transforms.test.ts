@@ -185,7 +185,7 @@ describe('a transform whose input is not what the rules describe', () => {
       ({ value, obj }) => value * (obj.rate ?? 2),
     ]) {
       const Dto = dtoWith(Transform(transform), v.IsInt(), v.Min(500));
-      expect(wireOf(Dto).properties.value).toEqual({ type: 'integer', description: 'Must be at least 500.' });
+      expect(wireOf(Dto).properties.value).toEqual({ type: 'integer', description: 'At least 500.' });
     }
   });
 

@@ -61,7 +61,7 @@ export function adviceOn(unsettled: Unsettled, design: DesignType, fixes: Fixes)
 
 function causeOf({ emitted, type }: DesignType): string {
   if (!emitted)
-    return 'the compiler emitted no type metadata (tsx and esbuild never do; tsc needs "emitDecoratorMetadata": true)';
+    return 'the compiler emitted no type metadata (tsx and esbuild never do; swc needs a type annotation; tsc needs "emitDecoratorMetadata": true)';
   if (type === undefined)
     return 'its type was undefined when the class loaded, which usually means a circular import';
   return 'type metadata says nothing of an interface, a union (even "| null"), any, or a class brought in with "import type"';

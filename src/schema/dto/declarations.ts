@@ -39,7 +39,13 @@ export function declarationsOf(
   const transformed = transformedProperties(type);
   const transformsFor = transformsOf(type, new Set(transformed));
   const declarations = new Map<string, Declaration>();
-  for (const name of new Set([...hints.keys(), ...rules.keys(), ...transformed])) {
+  // Each kind of metadata is in the order of the source, so the fullest leads.
+  for (const name of new Set([
+    ...(rules.size > hints.size ? rules : hints).keys(),
+    ...hints.keys(),
+    ...rules.keys(),
+    ...transformed,
+  ])) {
     const transforms = transformsFor(name);
     const design = designTypeOf(type, name);
     // A mapped type copies the design type only along with a rule.

@@ -46,7 +46,9 @@ export function reflectDto(rootType: Class, validation: ValidatorOptions, args?:
     const fields = Object.keys(first);
     const keys = new Set<string>();
 
-    for (const name of new Set([...fields, ...declarations.keys()])) {
+    // From ES2022 on, an instance has every field, in the order of the source.
+    const declared = [...declarations.keys()];
+    for (const name of declared.every((key) => Object.hasOwn(first, key)) ? fields : declared) {
       const declaration = declarations.get(name);
       if (!declaration || declaration.computed) continue;
       if (!origin && !fields.includes(name) && isOnClass(declaration, declarations)) {

@@ -8,7 +8,7 @@ import type { Dto, ValueType } from './dto';
 import { enumMembers } from './enum-members';
 import { classNamedBy, containerNamed, isAppClass, nameOf, singleNamed, type Container } from './named-types';
 import { castConflict, decoratorOf, ruledType } from './ruled-type';
-import { documentedValues, unwrapped } from './swagger-hints';
+import { documentedEnum, unwrapped } from './swagger-hints';
 
 /** All that is known of a property's type, from the most trusted source to the least. */
 export interface Clues {
@@ -114,7 +114,7 @@ function settleSingle(
   const candidates = [
     named.type,
     ...instanceOf,
-    documentedValues(hint),
+    documentedEnum(hint),
     travelsAsText ? undefined : hint.type,
     clues.design,
     clues.initial?.constructor,

@@ -4,24 +4,32 @@ import type { SwaggerProperty } from '../libraries/swagger';
 import { enumMembers } from './enum-members';
 import { containerNamed, singleNamed } from './named-types';
 
-/** Swagger's `type` may be lazy, and `[X]` is a list of X. */
+/** Swagger's `type` may be lazy, `[X]` is a list of X, and its compiler plugin gives an object type as the options of each property. */
 export function unwrapped(hint: SwaggerProperty): SwaggerProperty {
   const { type } = hint;
   const isLazy = typeof type === 'function' && (!type.prototype || type.name === 'type');
   if (isLazy) return unwrapped({ ...hint, type: (type as () => unknown)() });
   if (Array.isArray(type))
     return { ...hint, type: 'array', enum: undefined, items: { type: type[0] as unknown, enum: hint.enum } };
+  // An enum's object holds no objects.
+  if (typeof type === 'object' && type && Object.values(type).every((inner) => typeof inner === 'object'))
+    return { ...hint, type: 'object', properties: type as SwaggerProperty['properties'] };
   return hint;
 }
 
+/** An enum's object, or a list of values. */
+export function documentedEnum(hint: SwaggerProperty): object | undefined {
+  return (typeof hint.enum === 'function' ? (hint.enum as () => unknown)() : hint.enum) as object | undefined;
+}
+
 export function documentedValues(hint: SwaggerProperty): readonly Json[] | undefined {
-  const values: unknown = typeof hint.enum === 'function' ? (hint.enum as () => unknown)() : hint.enum;
-  return values ? enumMembers(values).values : undefined;
+  const entity = documentedEnum(hint);
+  return entity && enumMembers(entity).values;
 }
 
 /** The structure that the options spell out in place, for a type that has no class. Undefined if any part of it is unknown. */
 export function spelledOut(hint: SwaggerProperty): Node | undefined {
-  const { properties, additionalProperties, oneOf, anyOf, items } = hint;
+  const { properties, additionalProperties, oneOf, anyOf, items } = unwrapped(hint);
   if (!(properties ?? additionalProperties ?? oneOf ?? anyOf ?? items)) return undefined;
   // These two are the property's, and reflection reads them.
   return nodeOf({ ...hint, description: undefined, nullable: undefined });

@@ -1,4 +1,5 @@
 import type { Strictness } from '../input-spec';
+import { BOUNDS, boundSentences } from './bounds';
 import { choicesOf, jsonTypeOf, resolved, typesOf, valuesOf, withSentences, type Node } from './node';
 import { listed, requirementOf, sentenceOf } from './requirements';
 import { isStrictPattern } from './strict-pattern';
@@ -125,18 +126,19 @@ function structureOf(node: Node, path: string, walk: Walk): Node {
 
 function withKeywords(wire: Node, node: Node): Node {
   const sentences: string[] = [];
+  let bounds: Node | undefined;
   for (const keyword of Object.keys(node)) {
     const value = node[keyword];
     if (value === undefined || STRUCTURE.has(keyword) || saysNothing(keyword, value)) continue;
-    if (isAccepted(keyword, value, wire)) {
-      wire[keyword] = value;
-      continue;
-    }
-    const requirement = requirementOf(keyword, value);
-    if (requirement) sentences.push(sentenceOf(requirement));
+    if (isAccepted(keyword, value, wire)) wire[keyword] = value;
+    else if (BOUNDS.has(keyword)) (bounds ??= {})[keyword] = value;
     else if (keyword === 'examples' && Array.isArray(value)) sentences.push(`For example: ${listed(value)}.`);
+    else {
+      const requirement = requirementOf(keyword, value);
+      if (requirement) sentences.push(sentenceOf(requirement));
+    }
   }
-  return withSentences(wire, sentences);
+  return withSentences(wire, bounds ? [...boundSentences(bounds), ...sentences] : sentences);
 }
 
 function isAccepted(keyword: string, value: unknown, wire: Node): boolean {
