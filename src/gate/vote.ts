@@ -42,7 +42,7 @@ export function voteEvents(
   const status = statusAt(approval, now);
   if (status === (decision === 'approve' ? 'approved' : 'rejected')) return [];
   const earlier = approval.votes.find((vote) => vote.by.id === by.id);
-  const wasGranted = approval.closedAt !== undefined && approval.votes.length >= quorumOf(approval.requires);
+  const wasGranted = approval.votes.length >= quorumOf(approval.requires);
   if (earlier?.decision === decision && status !== 'rejected' && (status === 'pending' || wasGranted))
     return [];
   if (status === 'expired') throw new RunConflictError('This approval has expired.');

@@ -6,9 +6,11 @@ import {
   RunConflictError,
   RunFailedError,
   Tool,
+  ToolCtx,
   ToolFailure,
   Verdict,
   Write,
+  type ToolContext,
 } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
 import {
@@ -143,7 +145,13 @@ describe('a write starts at most once', () => {
     shop.onRefund = ({ amount }) => {
       if (amount < 3) throw amount === 1 ? new ToolFailure('No such order.') : new RangeError('secret');
     };
-    expect(outcomes(await ask())).toEqual(['failed', 'failed', 'succeeded']);
+    const run = await ask();
+    expect(outcomes(run)).toEqual(['failed', 'failed', 'succeeded']);
+    expect((run.messages[2].content as any[]).map((result) => result.is_error)).toEqual([
+      true,
+      true,
+      undefined,
+    ]);
     expect(told().slice(0, 2)).toEqual(['No such order.', 'Too late.']);
   });
 
@@ -251,6 +259,27 @@ describe('an unknown outcome', () => {
     late.release('re_1');
     await until(async () => (await runner.admin.unknownOutcomes()).items.length === 0);
     expect(outcomes(await runner.get(run.id, { actor: ann }))).toEqual(['succeeded']);
+  });
+
+  it('is replaced by a late result that comes before the model is told', async () => {
+    const late = latch<string>();
+    let settled = 0;
+    const store = intercepted(memoryStore(), async (types, append) => {
+      if (types.includes('call_settled') && ++settled === 2) {
+        late.release('re_1');
+        await until(async () => (await runner.admin.unknownOutcomes()).items.length === 0);
+      }
+      return append();
+    });
+    const { ask, runner, shop, told, claude } = open([[refund(1), refund(2)], 'Done.'], {
+      policy: allow,
+      store,
+    });
+    fakeTimers();
+    shop.onRefund = ({ amount }) => amount === 1 && overrun(late.reached);
+    await ask();
+    expect(told()[0]).toBe('re_1');
+    expect(JSON.stringify(claude.requests)).not.toContain('Notice');
   });
 
   it('logs a late result at once if the run has been erased', async () => {
@@ -374,6 +403,59 @@ describe('an owner that dies in a handler', () => {
     expect([told(), journal.filter(({ type }) => type === 'call_settled').length]).toEqual([[text], 1]);
   });
 
+  it.each([
+    ['only now', false, true],
+    ['only then', true, false],
+  ])('has no write tried again that is idempotent %s', async (_, then, now) => {
+    const [end, starts] = [latch(), [] as string[]];
+    const payments = (idempotent: boolean) => {
+      class Payments {
+        @Tool({ description: 'Pays.' })
+        @Write({ idempotent })
+        pay(@ToolCtx() ctx: ToolContext) {
+          return starts.push(ctx.runId) === 1 && end.reached;
+        }
+      }
+      return { tools: [new Payments()], policy: allow };
+    };
+    const { ask, deploy } = open([toolCall('pay', {}), 'Someone must check.'], payments(then));
+    const first = ask();
+    await until(() => starts.length);
+    travel(30_000);
+    const run = await deploy(payments(now)).resume(starts[0], { actor: ann });
+    expect([outcomes(run), starts.length]).toEqual([['unknown'], 1]);
+    end.release();
+    await first;
+  });
+
+  it('has its idempotent write left to the next worker by one that is stopped', async () => {
+    const { deploy, id, wake, get } = await orphan([keyedRefund(), 'Done.']);
+    const stop = new AbortController();
+    travel(30_000);
+    await deploy({ policy: () => (stop.abort(), never()) }).admin.recover({ signal: stop.signal });
+    expect(outcomes(await get())).toEqual(['pending']);
+    expect(outcomes(await deploy().resume(id, { actor: ann }))).toEqual(['succeeded']);
+    await wake();
+  });
+
+  it('starts no further write when it wakes to find a new owner', async () => {
+    const { deploy, shop, id, wake } = await orphan([[keyedRefund(1), refund(2)], 'Done.']);
+    travel(30_000);
+    let [first, meanwhile]: any[] = [];
+    shop.onRefund = async () => {
+      if (first) return;
+      first = wake();
+      await new Promise((resolve) => setImmediate(resolve));
+      meanwhile = shop.amounts;
+    };
+    await deploy().resume(id, { actor: ann });
+    await first;
+    expect([meanwhile, shop.amounts]).toEqual([
+      [1, 1],
+      [1, 1, 2],
+    ]);
+  });
+
   it('has an idempotent write started three times at most', async () => {
     const { deploy, shop, id, wake } = await orphan([keyedRefund(), 'Someone must check.']);
     const end = latch();
@@ -444,6 +526,13 @@ describe('a store that fails', () => {
       store: failing('call_settled', 3),
     });
     expect([outcomes(await ask()), shop.amounts, told()]).toEqual([['succeeded'], [50], ['{"refunded":50}']]);
+  });
+
+  it('after a handler does not make a worker drop the run', async () => {
+    const { ask, runner } = open([refund(), 'Done.'], { policy: allow, store: failing('call_settled', 1) });
+    const { id } = await ask({ background: true });
+    await runner.admin.recover();
+    expect((await runner.get(id, { actor: ann })).status).toBe('completed');
   });
 
   it('after a handler threw does not lose the reference to its exception', async () => {

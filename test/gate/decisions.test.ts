@@ -1,4 +1,4 @@
-import { RunAccessError, RunConflictError, Tool, Verdict, Write } from 'toolgate';
+import { memoryStore, RunAccessError, RunConflictError, Tool, Verdict, Write } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
 import { z } from 'zod';
 import {
@@ -141,6 +141,38 @@ describe('a decision is final and has one winner', () => {
     },
   );
 
+  it("records a rejection's reason with its vote", async () => {
+    const { ask, runner } = open([[refund(1), refund(2)]]);
+    const { pending } = await ask();
+    const vote = { by: max, decision: 'reject', at: expect.any(String) };
+    expect((await runner.reject(pending[0].id, { by: max, reason: 'Paid' })).votes).toEqual([
+      { ...vote, reason: 'Paid' },
+    ]);
+    expect((await runner.reject(pending[1].id, { by: max })).votes).toEqual([vote]);
+  });
+
+  it.each(['withdrawn', 'expired'])(
+    'refuses the same vote again once an unmet quorum is %s',
+    async (status) => {
+      const { ask, runner } = open([refund(), ...(status === 'withdrawn' ? ['Fine.'] : [])], {
+        policy: () => Verdict.escalate({ role: 'manager', quorum: 2 }),
+      });
+      const run = await ask();
+      await runner.approve(run.pending[0].id, { by: max });
+      if (status === 'expired') travel(24 * HOUR);
+      else await runner.send(run.id, { input: 'Never mind.', actor: ann });
+      await expect(runner.approve(run.pending[0].id, { by: max })).rejects.toThrow(status);
+    },
+  );
+
+  it('takes a second click on a confirmation that was withdrawn after the first', async () => {
+    const { ask, runner } = open([refund(), 'Fine.'], { policy: confirm });
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: ann });
+    await runner.send(run.id, { input: 'Never mind.', actor: ann });
+    expect((await runner.approve(run.pending[0].id, { by: ann })).status).toBe('withdrawn');
+  });
+
   it('says why someone in the tenant may not decide, and tells another tenant nothing', async () => {
     const { ask, runner } = open([[refund(1), refund(2)]], {
       policy: (call: any) => (call.input.amount === 1 ? escalate() : confirm()),
@@ -186,6 +218,21 @@ describe("one reply's writes", () => {
       'succeeded',
     ]);
     expect(shop.amounts).toEqual([1, 3]);
+  });
+
+  it('are each judged once when none has to wait', async () => {
+    const policy = jest.fn((call) => (call.input.amount === 2 ? Verdict.deny('No.') : allow()));
+    const run = await open([[refund(1), refund(2), refund(3)], 'Done.'], { policy }).ask();
+    expect([outcomes(run), policy.mock.calls.length]).toEqual([['succeeded', 'denied', 'succeeded'], 3]);
+  });
+
+  it('are not judged again while one before them still waits', async () => {
+    const policy = jest.fn((call) => (call.input.amount === 3 ? allow() : escalate()));
+    const { ask, runner } = open([[refund(1), refund(2), refund(3)]], { policy });
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    await runner.resume(run.id, { actor: ann });
+    expect(policy.mock.calls.map(([call]) => call.input.amount)).toEqual([1, 2, 3, 1]);
   });
 
   it('keep an allowed write behind one that waits, and judge it again at its turn', async () => {
@@ -260,6 +307,13 @@ describe('the policy is asked again just before an approved write', () => {
 });
 
 describe('expiry', () => {
+  it("goes by the store's clock, not the replica's", async () => {
+    const store = memoryStore();
+    jest.spyOn(store, 'now').mockImplementation(async () => Date.now() + 100 * HOUR);
+    const { pending } = await open([refund()], { store }).ask();
+    expect(Math.round((Date.parse(pending[0].expiresAt) - Date.now()) / HOUR)).toBe(124);
+  });
+
   it('closes an approval after 24 hours, and a worker tells the model', async () => {
     const { ask, runner, shop } = open([refund(), 'It ran out.']);
     const run = await ask();
@@ -286,6 +340,8 @@ describe('expiry', () => {
     await runner.approve(run.pending[0].id, { by: ann });
     travel(hours * HOUR);
     expect(outcomes(await runner.resume(run.id, { actor: ann }))).toEqual([outcome]);
+    const { status } = await runner.approval(run.pending[0].id, { by: ann });
+    expect(status).toBe(outcome === 'expired' ? 'expired' : 'approved');
   });
 
   it('is checked after a slow policy too', async () => {

@@ -3,7 +3,7 @@ import { Transform } from 'class-transformer';
 import { IsNumber, IsOptional, IsPositive, IsString, Validate, ValidatorConstraint } from 'class-validator';
 import { Describe, Tool, Verdict, Write } from 'toolgate';
 import { toolCall } from 'toolgate/testing';
-import { ann, escalate, max, open, outcomes, refund, RefundDto } from '../support/shop';
+import { ann, escalate, max, never, open, outcomes, refund, RefundDto } from '../support/shop';
 
 function version(input, { write = {} as any, ...options }: any = {}) {
   class Payments {
@@ -118,6 +118,29 @@ describe('what was shown is what runs', () => {
     const after = version(RefundDto, { write: null });
     const { run } = await approvedAcross(version(RefundDto), after, ['Sorry.'], { policy: undefined });
     expect([outcomes(run), after.got]).toEqual([['denied'], []]);
+  });
+
+  it.each([
+    ['gains the mark', false, {}],
+    ['loses the mark', {}, false],
+  ])(
+    'gives a call to the policy when its tool %s before the call was looked at',
+    async (_, before, after) => {
+      const stop = new AbortController();
+      const resolver = { resolve: () => ({}), admit: () => (setImmediate(() => stop.abort()), never()) };
+      const { deploy } = open([refund()]);
+      const first = deploy({ tools: [version(RefundDto, { write: before })], resolver });
+      const { id } = await first.run({ input: 'Refund it.', actor: ann, background: true });
+      await first.admin.recover({ signal: stop.signal });
+      const payments = version(RefundDto, { write: after });
+      const run = await deploy({ tools: [payments] }).resume(id, { actor: ann });
+      expect([run.status, payments.got]).toEqual(['awaiting_approval', []]);
+    },
+  );
+
+  it.each([undefined, () => ' \n'])("takes the tool's name for missing summary %#", async (summary) => {
+    const { ask, logger } = open([refund()], { tools: [version(RefundDto, { write: { summary } })] });
+    expect([(await ask()).pending[0].summary, logger.error.mock.calls]).toEqual(['refund', []]);
   });
 
   it('checks the rules again before an approved write', async () => {

@@ -1,5 +1,6 @@
 import { IsInt, IsString, Min } from 'class-validator';
 import {
+  memoryStore,
   RunAccessError,
   RunConflictError,
   RunFailedError,
@@ -9,7 +10,19 @@ import {
   Verdict,
 } from 'toolgate';
 import { scriptedClaude, toolCall } from 'toolgate/testing';
-import { allow, ann, HOUR, latch, lookup, max, open, outcomes, refund, travel } from '../support/shop';
+import {
+  allow,
+  ann,
+  HOUR,
+  intercepted,
+  latch,
+  lookup,
+  max,
+  open,
+  outcomes,
+  refund,
+  travel,
+} from '../support/shop';
 
 describe('a conversation', () => {
   it('only grows, and is plain data', async () => {
@@ -51,7 +64,9 @@ describe('a conversation', () => {
     ] as const;
     for (const [runId, actor] of strangers) {
       for (const method of ['get', 'journal', 'delete', 'resume', 'send'] as const) {
-        await expect(runner[method](runId, { actor, input: 'Hi' })).rejects.toThrow(RunAccessError);
+        await expect(
+          runner[method](runId, { actor, ...(method === 'send' && { input: 'Hi' }) } as any),
+        ).rejects.toThrow(RunAccessError);
       }
     }
   });
@@ -132,6 +147,39 @@ describe('a conversation', () => {
     ]);
   });
 
+  it("answers a held message after the reply that ends the server tool's turn", async () => {
+    const search = { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: { query: 'A1' } };
+    const found = { type: 'web_search_tool_result', tool_use_id: search.id, content: [] };
+    const { ask, runner } = open([[search, refund()], [found, 'Found.'], 'Fine.']);
+    const { id } = await ask();
+    expect((await runner.send(id, { input: 'Never mind.', actor: ann })).text).toBe('Fine.');
+  });
+
+  it("keeps a code execution container through replies that don't name it", async () => {
+    const { ask, claude } = open([{ content: lookup(), container: 'container_1' }, lookup(), 'Done.']);
+    await ask();
+    expect(claude.requests.map(({ container }) => container)).toEqual([
+      undefined,
+      'container_1',
+      'container_1',
+    ]);
+  });
+
+  it("has a refusal's details until the next message", async () => {
+    const stopDetails = { type: 'refusal', category: 'cyber' };
+    const { ask, runner } = open([{ content: [], stopReason: 'refusal', stopDetails }]);
+    const run = await ask();
+    expect(run.stopDetails).toEqual(stopDetails);
+    expect(await runner.send(run.id, { input: 'Hi', actor: ann, background: true })).not.toHaveProperty(
+      'stopDetails',
+    );
+  });
+
+  it('has the text of a paused reply and of its sequel', async () => {
+    const script = [['Looking.', lookup()], { content: 'It has ', stopReason: 'pause_turn' }, 'arrived.'];
+    expect((await open(script).ask()).text).toBe('It has arrived.');
+  });
+
   it.each([[' \n'], [[{ type: 'text', text: '' }]], ['Half \ud83d'], [[]]])(
     'is sent a valid system prompt for %j',
     async (system: any) => {
@@ -193,6 +241,44 @@ describe('a conversation', () => {
     travel(2 * HOUR);
     expect(await runner.admin.prune({ olderThanMs: HOUR })).toBe(1);
     expect((await runner.get(waiting.id, { actor: ann })).pending).toHaveLength(1);
+  });
+
+  it('is not pruned while it is due, or has failed with a write still to do', async () => {
+    const store = intercepted(memoryStore(), (types, append) =>
+      types.includes('write_started') ? Promise.reject(new Error('down')) : append(),
+    );
+    const { ask, runner } = open([refund()], { store });
+    const run = await ask();
+    await ask({ background: true });
+    await runner.approve(run.pending[0].id, { by: max });
+    for (let tries = 0; tries < 2; tries++)
+      await expect(runner.resume(run.id, { actor: ann })).rejects.toThrow(RunFailedError);
+    expect(await runner.admin.prune({ olderThanMs: 0 })).toBe(0);
+  });
+
+  it('is not erased under a message that arrives at the same moment', async () => {
+    const answer = latch<string>();
+    const { ask, runner, store } = open(['Hello.', () => answer.reached]);
+    const { id } = await ask();
+    const erase = store.delete.bind(store);
+    let sending;
+    jest.spyOn(store, 'delete').mockImplementationOnce(async (...args) => {
+      await new Promise((onEvent) => {
+        sending = runner.send(id, { input: 'Hi', actor: ann, onEvent });
+      });
+      return erase(...args);
+    });
+    await expect(runner.delete(id, { actor: ann })).rejects.toThrow(/still running/);
+    answer.release('Hi.');
+    expect((await sending).text).toBe('Hi.');
+  });
+
+  it('is refused when its journal refers to something that it never introduced', async () => {
+    const { ask, runner, store } = open([]);
+    const { id } = await ask({ background: true });
+    const stray = { type: 'write_started', callId: 'toolu_x', idempotent: false, at: 1 } as const;
+    await store.append(id, 3, [stray], { runner: 'shop', due: 'keep', finished: false, approvals: [] });
+    await expect(runner.resume(id, { actor: ann })).rejects.toThrow(/damaged.*toolu_x/);
   });
 
   it.each([
