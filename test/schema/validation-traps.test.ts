@@ -176,6 +176,12 @@ describe('what class-validator lets through', () => {
 });
 
 describe('dates', () => {
+  it('are not called unique by the schema, since @ArrayUnique compares them by identity', () => {
+    const Dto = dtoWith(v.IsDate({ each: true }), v.ArrayUnique());
+    expect(accepted(Dto, { value: ['2030-01-01', '2030-01-01'] }).value).toHaveLength(2);
+    expect(schemaOf(Dto).properties.value.uniqueItems).toBeUndefined();
+  });
+
   const forms = [
     [v.IsDate()],
     [Type(() => Date)],

@@ -120,5 +120,6 @@ function valueSentences({ type, documented, replaced }: Property): string[] {
   const inner = innermost(type);
   if (replaced || inner.kind !== 'enum' || !inner.names) return [];
   const named = [...inner.names].filter(([value]) => inner.values.includes(value));
+  if (named.length === 0) return [];
   return [`${named.map(([value, name]) => `${listed([value])} = ${name}`).join(', ')}.`];
 }

@@ -1,19 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ValidatorOptions } from 'class-validator';
-import { adopt, unusablePatterns } from '../json-schema/adopt';
-import { allowsNull, choicesOf, typesOf, type Node } from '../json-schema/node';
+import { allowsNull } from '../json-schema/node';
 import { isSteadyDefault } from '../json-schema/steady-default';
 import type { PropertyRules } from '../libraries/class-validator';
-import { adviceOn, type Fixes, type Unsettled } from './advice';
+import type { Fixes } from './advice';
 import { passesBuiltIns } from './apply-rule';
 import type { Declaration } from './declarations';
-import { innermost, type Property, type ValueType } from './dto';
-import { jsonTypeFor } from './dto-schema';
+import type { Property } from './dto';
 import { classNamedBy, isAppClass } from './named-types';
 import { presenceOf } from './presence';
 import { misreading, rescales } from './probe-transform';
-import { settleType, type DtoOf } from './settle-type';
-import { documentedValues, spelledOut } from './swagger-hints';
+import { propertyType } from './property-type';
+import type { DtoOf } from './settle-type';
+import { documentedValues } from './swagger-hints';
 
 export interface Surroundings {
   /** The property's value in two fresh instances. */
@@ -36,7 +35,7 @@ export function reflectProperty(declaration: Declaration, surroundings: Surround
   const { name, rules, transforms, hint, design } = declaration;
   const { initial } = surroundings;
   const { description = hint.description } = transforms.note;
-  const { type, declared, replaced } = typeOf(declaration, surroundings);
+  const { type, declared, replaced } = propertyType(declaration, surroundings);
   const presence = presenceOf(name, rules, surroundings.options);
   const named = transforms.type && classNamedBy(transforms.type)?.type;
   const castName = typeof named === 'function' ? named.name : '';
@@ -79,51 +78,6 @@ function withTrueInput(property: Property, { complain }: Surroundings): Property
     );
   }
   return rescales(property) ? { ...property, declared: { type: 'number' }, replaced: true } : property;
-}
-
-function adopted(schema: object, from: string, { complain }: Surroundings): Node {
-  const refuse = (problem: string): void => complain(`has ${from} that can't be used: ${problem}.`);
-  const node = adopt(schema as Node, {}, refuse);
-  for (const pattern of unusablePatterns(node)) refuse(`/${pattern}/u is not a valid regular expression`);
-  return node;
-}
-
-const isVague = (type: ValueType | Unsettled): boolean =>
-  type.kind === 'unsettled' ? type.why.startsWith('unknown') : innermost(type).kind === 'object';
-
-function typeOf(
-  { rules, transforms, hint, design }: Declaration,
-  surroundings: Surroundings,
-): Pick<Property, 'type' | 'declared' | 'replaced'> {
-  const { initial, fixes, dtoOf, complain } = surroundings;
-  const transformed = transforms.transform !== undefined;
-  const type = settleType(
-    { rules, transformer: transforms.type, transformed, hint, design: design.type, initial: initial[0] },
-    dtoOf,
-  );
-  const { schema } = transforms.note;
-  const documented = !schema && isVague(type) ? spelledOut(hint) : undefined;
-  const declared = schema
-    ? adopted(schema, 'a @JsonSchema', surroundings)
-    : documented && adopted(documented, 'an @ApiProperty', surroundings);
-  const declaredTypes =
-    declared && (choicesOf(declared) ? [] : typesOf(declared)?.filter((name) => name !== 'null'));
-  if (type.kind === 'unsettled') {
-    const excused =
-      declared && (transformed || !rules.nested) && type.why !== 'conflict' && type.why !== 'needs-each';
-    if (!excused) complain(adviceOn(type, design, fixes));
-    return { type: { kind: 'any' }, declared, replaced: true };
-  }
-  if (!declaredTypes) return { type, declared, replaced: false };
-  const agrees =
-    declaredTypes.length === 1 &&
-    declaredTypes[0]?.replace('integer', 'number') === jsonTypeFor(type)?.replace('integer', 'number');
-  // Rules hold after a transform, so they say nothing of what the model sends to one.
-  return {
-    type,
-    declared,
-    replaced: !agrees || (transformed && jsonTypeFor(type) !== 'object' && jsonTypeFor(type) !== 'array'),
-  };
 }
 
 /** An initial value that breaks the rules, such as `name = ''`, leaves the property required. */

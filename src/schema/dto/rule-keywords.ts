@@ -50,9 +50,11 @@ function addKeyword(node: Node, keyword: string, value: unknown): string | undef
   if (value === undefined || value === present || (typeof value === 'number' && !Number.isFinite(value)))
     return undefined;
   if (keyword === 'minLength' && !node.type?.includes('string')) return undefined;
-  // class-validator compares objects by identity or by the app's own function, and counts the keys of an instance.
+  // class-validator compares objects, dates too, by identity or by the app's own function, and counts the keys of an instance.
   const inexact =
-    (keyword === 'uniqueItems' && !/string|number|integer|boolean/.test(String(node.items?.type))) ||
+    (keyword === 'uniqueItems' &&
+      (!/string|number|integer|boolean/.test(String(node.items?.type)) ||
+        node.items?.format === 'date-time')) ||
     (keyword === 'minProperties' && node.additionalProperties !== true);
   if (inexact) return requirementOf(keyword, value);
   if (present === undefined) node[keyword] = value;
