@@ -87,14 +87,14 @@ async function observe(plans, database, ledger) {
 function report(title, runs, { crashes, ...harm }) {
   const refunds = runs.flatMap((run) => run.refunds);
   const outcomes = {};
-  for (const { outcome } of refunds) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-  outcomes['of them settled by a late result'] = refunds.filter(({ isLate }) => isLate).length;
+  for (const { outcome = 'never proposed' } of refunds) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+  const late = refunds.filter(({ isLate }) => isLate).length;
   const decisions = refunds.flatMap((refund) => refund.decisions).length;
   const faults = { ...audit(runs), 'workers that crashed by themselves': crashes };
   const list = (counts) => Object.entries(counts).map(([name, count]) => `${count} ${name}`);
   console.log(title);
   console.log(`  done to it: ${list({ ...harm, decisions }).join(', ')}`);
-  console.log(`  refunds: ${list(outcomes).join(', ')}`);
+  console.log(`  refunds: ${list(outcomes).join(', ')}; ${late} were unknown until a late result came`);
   for (const line of list(faults)) console.log(`  ${line}`);
   for (const run of runs.filter((one) => Object.values(audit([one])).some(Boolean)).slice(0, 3)) {
     console.log(`  at fault: ${JSON.stringify(run)}`);

@@ -17,7 +17,8 @@ function planRun(index, random) {
     const [one, two] = amount === 50 ? [actor, actor] : [manager('ann'), manager('bob')];
     const yes = [one, two].slice(0, NEEDS.get(amount)).map((by) => ({ by, decision: 'approve' }));
     const no = { by: amount === 50 ? actor : manager('cy'), decision: 'reject' };
-    const clicks = random.pick([yes, [...yes, ...yes], [...yes, no], [no, ...yes], [no, no]]);
+    const oneShort = [...yes.slice(1), ...yes.slice(1), no];
+    const clicks = random.pick([yes, [...yes, ...yes], [...yes, no], [no, ...yes], [no, no], oneShort]);
     return { order: `${index}.${line}`, amount, needs: NEEDS.get(amount), clicks, decisions: [] };
   });
   return { requestId: `request ${index}`, actor, refunds, background: random.pick([true, false]) };
