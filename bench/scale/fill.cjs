@@ -1,7 +1,8 @@
 const { setImmediate } = require('node:timers/promises');
 const Database = require('libsql');
 const { Pool } = require('pg');
-const { memoryStore, postgresStore, sqliteStore } = require('toolgate');
+// By path: bench is a package of its own, in which `toolgate` is a packed copy, if it is there at all.
+const { memoryStore, postgresStore, sqliteStore } = require('../..');
 const { refundRunner } = require('../../test/durability/refund-app.cjs');
 
 const PAGE = 20;
