@@ -17,17 +17,19 @@ async function finishesItsRuns(store: Store) {
   const runner = refundRunner({ store, ledger });
   const ordersFor = async (query) => (await runner.approvals(query)).items.map(({ input }) => input.order);
   expect(await ordersFor({ by: ann })).toEqual(['waiting']);
-  expect(await ordersFor({ by: ann, view: 'past' })).toEqual(['half approved', 'approved']);
+  expect(await ordersFor({ by: ann, view: 'past' })).toEqual(['rejected', 'half approved', 'approved']);
   for (const { id } of (await runner.approvals({ by: bob })).items) await runner.approve(id, { by: bob });
-  expect(await runner.admin.recover()).toBe(5);
+  expect(await runner.admin.recover()).toBe(6);
 
   const again = (order: string) => runner.run({ ...asking(order, 5), requestId: order });
-  for (const order of ['completed', 'queued', 'waiting', 'approved', 'half approved', 'killed']) {
+  const succeeded = ['completed', 'queued', 'waiting', 'approved', 'half approved', 'reconciled'];
+  const others = { killed: 'unknown', rejected: 'denied' };
+  for (const order of [...succeeded, ...Object.keys(others)]) {
     const run = await again(order);
     expect([order, run.status, ...refundOutcomes(run)]).toEqual([
       order,
       'completed',
-      order === 'killed' ? 'unknown' : 'succeeded',
+      others[order] ?? 'succeeded',
     ]);
   }
   expect((await runner.admin.unknownOutcomes()).items).toMatchObject([{ input: { order: 'killed' } }]);

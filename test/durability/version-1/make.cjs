@@ -12,8 +12,9 @@ const CENTURY_MS = 100 * 365 * 86_400_000;
 const actor = { id: 'clerk' };
 const by = { id: 'ann', roles: ['manager'] };
 
-async function leaveRuns(options) {
-  const replica = startReplica({ ...options, leaseMs: 1000, deploy: { expiresInMs: CENTURY_MS } });
+async function leaveRuns(database, folder) {
+  const deploy = { expiresInMs: CENTURY_MS, mailbox: join(folder, 'mail.jsonl') };
+  const replica = startReplica({ database, ledger: join(folder, 'ledger.jsonl'), leaseMs: 1000, deploy });
   const run = (order, amount, more) =>
     replica.call('run', { input: JSON.stringify([{ order, amount }]), actor, requestId: order, ...more });
   const approve = ({ pending }) => replica.call('approve', pending[0].id, { by });
@@ -22,6 +23,10 @@ async function leaveRuns(options) {
   await run('waiting', 500);
   await approve(await run('approved', 500));
   await approve(await run('half approved', 5000));
+  await replica.call('reject', (await run('rejected', 500)).pending[0].id, { by, reason: 'Too much.' });
+  await replica.trap({ at: 'after the effect', error: 'The bank hung up.' });
+  const { id, calls } = await run('reconciled', 5);
+  await replica.call('reconcile', id, calls.at(-1).id, { by, happened: true });
   await replica.trap({ at: 'after the effect', signal: 'SIGKILL' });
   await run('killed', 5).catch(() => replica.ended);
 }
@@ -48,7 +53,7 @@ async function dump(kind, database) {
 async function main() {
   for (const kind of availableDatabases()) {
     const { folder, database, remove } = await scratchDatabase(kind);
-    await leaveRuns({ database, ledger: join(folder, 'ledger.jsonl') });
+    await leaveRuns(database, folder);
     writeFileSync(join(__dirname, `${kind}.sql`), await dump(kind, database));
     await remove();
   }
