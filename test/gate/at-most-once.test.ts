@@ -246,6 +246,13 @@ describe('an unknown outcome', () => {
     await runner.send(run.id, { input: 'And?', actor: ann });
     const sent = JSON.stringify(claude.requests[2].messages);
     expect([sent.includes('did take effect'), sent.includes('Refund 900')]).toEqual([true, false]);
+    expect(await runner.admin.journal(run.id)).toContainEqual(
+      expect.objectContaining({
+        type: 'call_reconciled',
+        content: '{"reply":"Refund 900."}',
+        untrusted: true,
+      }),
+    );
   });
 
   it('follows a timeout, and a result that comes late settles it', async () => {
@@ -488,6 +495,33 @@ describe('an owner that dies in a handler', () => {
     expect(outcomes(await get())).toEqual([ending === 'fails' ? 'failed' : 'succeeded']);
     const journal = await deploy().journal(id, { actor: ann });
     expect(journal.filter(({ type }) => type === 'call_reconciled')).toHaveLength(records);
+  });
+
+  it("does not undo an operator's finding with a late exception", async () => {
+    const { deploy, id, wake } = await orphan([refund(), 'Someone must check.']);
+    travel(30_000);
+    const { calls } = await deploy().resume(id, { actor: ann });
+    await deploy().admin.reconcile(id, calls[0].id, { by: max, happened: true });
+    expect(outcomes(await wake(Promise.reject(new Error('reset'))))).toEqual(['succeeded']);
+  });
+
+  it('has its write listed as unknown by a worker that gives up on the run', async () => {
+    const { deploy, store, id, wake, get } = await orphan([[refund(1), refund(2)]]);
+    const claims = Array.from(
+      { length: 8 },
+      (_, n) => ({ type: 'claimed', owner: `dead ${n}`, at: 1 }) as const,
+    );
+    const { events } = (await store.read(id, 0))!;
+    await store.append(id, events.length, claims, {
+      runner: 'shop',
+      due: { at: 1 },
+      finished: false,
+      approvals: [],
+    });
+    await deploy().admin.recover();
+    expect(outcomes(await get())).toEqual(['unknown', 'pending']);
+    expect((await deploy().admin.unknownOutcomes()).items).toHaveLength(1);
+    await wake();
   });
 
   it("does not take one attempt's failure for the outcome of both", async () => {

@@ -6,12 +6,15 @@ import {
   ann,
   confirm,
   escalate,
+  fakeTimers,
   HOUR,
   latch,
   max,
   mia,
+  never,
   open,
   outcomes,
+  overrun,
   refund,
   travel,
 } from '../support/shop';
@@ -173,6 +176,13 @@ describe('a decision is final and has one winner', () => {
     expect((await runner.approve(run.pending[0].id, { by: ann })).status).toBe('withdrawn');
   });
 
+  it('lets the first of a quorum reject', async () => {
+    const { ask, runner } = open([refund()], {
+      policy: () => Verdict.escalate({ role: 'manager', quorum: 2 }),
+    });
+    expect((await runner.reject((await ask()).pending[0].id, { by: max })).status).toBe('rejected');
+  });
+
   it('says why someone in the tenant may not decide, and tells another tenant nothing', async () => {
     const { ask, runner } = open([[refund(1), refund(2)]], {
       policy: (call: any) => (call.input.amount === 1 ? escalate() : confirm()),
@@ -218,6 +228,19 @@ describe("one reply's writes", () => {
       'succeeded',
     ]);
     expect(shop.amounts).toEqual([1, 3]);
+  });
+
+  it('keep their stored start, and the owner its lease, when a vote comes in between', async () => {
+    const { ask, runner, deploy, shop, store } = open([[refund(1), refund(2)], 'Done.']);
+    const run = await ask();
+    await runner.approve(run.pending[0].id, { by: max });
+    const policy = async () => (await runner.reject(run.pending[1].id, { by: max }), escalate());
+    const append = jest.spyOn(store, 'append');
+    let last;
+    shop.onRefund = async () => (last = (await runner.journal(run.id, { actor: ann })).at(-1)!.type);
+    await deploy({ policy }).resume(run.id, { actor: ann });
+    const vote = append.mock.calls.find(([, , events]) => events[0].type === 'voted')!;
+    expect([last, vote[3].due]).toEqual(['write_started', 'keep']);
   });
 
   it('are each judged once when none has to wait', async () => {
@@ -381,6 +404,26 @@ describe('onApproval', () => {
     ]).toEqual([1, 2, 2, 3]);
     expect(await callsAfter(10 * HOUR)).toBe(3);
     expect(logger.error).toHaveBeenCalledTimes(2);
+  });
+
+  it('is called again only for the approval on which it hung', async () => {
+    const onApproval = jest.fn().mockImplementationOnce(() => overrun(never()));
+    const { ask, runner } = open([[refund(1), refund(2)]], { onApproval });
+    fakeTimers();
+    await ask();
+    travel(HOUR);
+    await runner.admin.recover();
+    expect(onApproval.mock.calls.map(([{ input }]) => input.amount)).toEqual([1, 2, 1]);
+  });
+
+  it('is called again if the caller left before it returned', async () => {
+    const abort = new AbortController();
+    const onApproval = jest.fn().mockImplementationOnce(() => (abort.abort(), never()));
+    const { ask, runner } = open([refund()], { onApproval });
+    await ask({ signal: abort.signal });
+    travel(HOUR);
+    await runner.admin.recover();
+    expect(onApproval).toHaveBeenCalledTimes(2);
   });
 
   it('holds up no decision while it is slow', async () => {

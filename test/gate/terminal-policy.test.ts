@@ -108,6 +108,36 @@ describe('terminalPolicy', () => {
     expect(input.isPaused()).toBe(true);
   });
 
+  it('does not overturn a rejection that came from elsewhere while it asked', async () => {
+    const { input, policy, prompts } = terminal();
+    const { ask, runner } = open([refund(), 'Sorry.'], { policy });
+    const running = ask();
+    await until(prompts);
+    const [{ id }] = (await runner.approvals({ by: ann })).items;
+    await runner.reject(id, { by: ann });
+    input.write('y\n');
+    expect(outcomes(await running)).toEqual(['denied']);
+    expect(await runner.approval(id, { by: ann })).toMatchObject({
+      status: 'rejected',
+      votes: [{ decision: 'reject' }],
+    });
+  });
+
+  it.each([
+    ['removed the tool', { tools: [] }, 'withdrawn'],
+    ['moved decisions elsewhere', { policy: () => Verdict.confirm() }, 'pending'],
+    ['broken the policy', { policy: () => JSON.parse('{') }, 'pending'],
+  ])('does not ask again after a deploy has %s', async (_, changes, outcome) => {
+    const { policy, prompts } = terminal();
+    const { ask, deploy } = open([refund(), ...(outcome === 'pending' ? [] : ['Sorry.'])], { policy });
+    const abort = new AbortController();
+    const running = ask({ signal: abort.signal });
+    await until(prompts);
+    abort.abort();
+    const run = await deploy(changes).resume((await running).id, { actor: ann });
+    expect([outcomes(run), prompts()]).toEqual([[outcome], 1]);
+  });
+
   it('leaves the approval open at an abort, and asks again after a restart', async () => {
     const [first, second] = [terminal(), terminal()];
     const { ask, deploy } = open([refund(), 'Done.'], { policy: first.policy });
