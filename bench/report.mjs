@@ -5,7 +5,7 @@ import { figureTable, goalTable, verdictsOf } from './report/tables.mjs';
 import { PEER_ROWS, ROWS, WAY_ROWS } from './rows/rows.mjs';
 
 const at = (path) => new URL(path, import.meta.url);
-const { machine, effort, seconds, samples } = JSON.parse(readFileSync(at('results.json'), 'utf8'));
+const { machine, seconds, samples } = JSON.parse(readFileSync(at('results.json'), 'utf8'));
 
 function part(name) {
   if (name === 'goals') return goalTable(verdictsOf(PEER_ROWS, samples));
@@ -14,7 +14,7 @@ function part(name) {
   const { date, cores, cpu, memoryGiB, system, node, packages } = machine;
   const versions = Object.entries(packages).map(([name, version]) => `\`${name}\` ${version}`);
   return (
-    `Measured on ${date} in one run of ${Math.round(seconds / 60)} minutes with \`--effort ${effort}\`: ` +
+    `Measured on ${date} in one run of ${Math.round(seconds / 60)} minutes: ` +
     `${cores} cores (${cpu}), ${memoryGiB} GiB, ${system}, Node ${node}; ${versions.join(', ')}.`
   );
 }

@@ -130,7 +130,7 @@ export const COST_ROWS = [
   {
     name: 'check',
     trial: 'check-input',
-    plan: { warmUpMs: 500, roundMs: 100 },
+    plan: { warmUpMs: 1500, roundMs: 200 },
     params: { otherClasses: 0 },
     entrants: {
       [TOOLGATE]: { checker: 'toolgate' },
@@ -162,7 +162,6 @@ export const COST_ROWS = [
     name: 'sqlite',
     trial: 'approve',
     params: { work: { turns: 0, extraTool: 'refund' } },
-    plan: { roundMs: 400 },
     entrants: {
       'toolgate, sqliteStore': {},
       'LangGraph, sync': { trial: 'approve-langgraph', durability: 'sync' },
@@ -194,7 +193,7 @@ export const COST_ROWS = [
     name: 'start-up',
     trial: 'start-up',
     params: { work: { tools: 100 } },
-    plan: { warmUpMs: 1, rounds: 7 },
+    plan: { warmUpMs: 1, rounds: 15 },
     entrants: {
       [TOOLGATE]: {
         runner: 'toolgate',

@@ -8,7 +8,7 @@ function rowPair(name, [heading, tenfoldHeading], workOf, peers = STREAMED) {
     name,
     trial: 'converse',
     params: { work: { turns: 0, ...workOf(scale) } },
-    plan: { warmUpMs: 1000, rounds: 5 },
+    plan: { warmUpMs: 3000, rounds: 7 },
     entrants: { ...OURS, ...entrants, ...FLOOR },
     columns: [{ table: 'streams', heading, figure: 'cpuMs' }],
     goals: [goal],

@@ -60,7 +60,6 @@ export const WAY_ROWS = [
     trial: 'approve',
     needs: ['postgres'],
     params: { database: 'postgres' },
-    plan: { roundMs: 400 },
     entrants: { [USUAL]: { work: refund(3) }, [TENFOLD]: { work: refund(48) } },
     lines: [bySize('Postgres, pause, approve and resume: a reply', 'ms', 'msAReply')],
   }),

@@ -1,20 +1,22 @@
-import { createRunner, stage } from '../work/stage.mjs';
+import { stage } from '../work/stage.mjs';
 
 const { requires = [], ...params } = JSON.parse(process.argv[2]);
 const { settings, checkedRun } = stage(params);
 
-const started = performance.now();
-for (const name of requires) await import(name);
-const imported = performance.now();
-const converse = await createRunner(settings);
-const ready = performance.now();
-await checkedRun(converse);
-const answered = performance.now();
+async function timed(work) {
+  const started = performance.now();
+  return [await work(), performance.now() - started];
+}
 
-console.log(
-  JSON.stringify({
-    ...(requires.length > 0 && { ownMs: ready - imported }),
-    readyMs: ready - started,
-    answeredMs: answered - started,
-  }),
-);
+const [, requiredMs] = await timed(async () => {
+  for (const name of requires) await import(name);
+});
+const [, importMs] = await timed(() => requires.length > 0 && import(params.runner));
+// For a peer this imports the library. For toolgate, only the benchmark's own files are left.
+const [{ create }, restMs] = await timed(() => import(`../runners/${params.runner}.mjs`));
+const [converse, createMs] = await timed(() => create(settings));
+const [, runMs] = await timed(() => checkedRun(converse));
+
+const readyMs = requiredMs + importMs + restMs + createMs;
+const own = requires.length > 0 && { ownMs: importMs + createMs };
+console.log(JSON.stringify({ ...own, readyMs, answeredMs: readyMs + runMs }));

@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
+import { parseEvent } from './parse-event';
 
 export interface EventReading {
   readonly signal: AbortSignal | undefined;
@@ -22,7 +23,7 @@ export async function readEvents({ body }: Response, reading: EventReading): Pro
   const parser = createParser({
     onEvent({ event, data }) {
       if (event === 'error') throw reading.failed(parsedOrText(data));
-      if (event !== undefined && event !== 'ping' && data !== '') onEvent(JSON.parse(data));
+      if (event !== undefined && event !== 'ping' && data !== '') onEvent(parseEvent(data));
     },
   });
 
