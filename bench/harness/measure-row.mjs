@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Entrant } from './entrant.mjs';
 
-const PLAN = { warmUpMs: 8000, rounds: 9, roundMs: 400, together: false };
+const PLAN = { warmUpMs: 8000, rounds: 9, roundMs: 300, together: false };
 
 /**
  * Gives `{ entrant: { figure: [one sample a round] } }`. Entrants take turns, each round starting with a later one,

@@ -19,6 +19,7 @@ const cpuRow = (name, heading, work, entrants, goals) => ({
   name,
   trial: 'converse',
   params: { work },
+  plan: { rounds: 15 },
   entrants,
   columns: [{ table: 'runs', heading, figure: 'cpuMs' }],
   goals,

@@ -4,6 +4,9 @@ import { MAX_TOKENS, VERSIONED_ENDPOINT } from '../work/endpoint.mjs';
 import { MODEL } from '../work/tools.mjs';
 import { ZOD_SCHEMAS } from '../work/zod-schemas.mjs';
 
+// It would warn of each request on a thread.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
 export function create({ fetch, system, tools, stream, threads, cache }) {
   const params = {
     model: createAnthropic({ ...VERSIONED_ENDPOINT, fetch })(MODEL),

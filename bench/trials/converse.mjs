@@ -7,5 +7,7 @@ export async function prepare(params) {
   await audit(params);
   const { settings, checkedRun } = stage(params);
   const converse = await createRunner(settings);
-  return { round: (ms) => repeat(() => checkedRun(converse), ms) };
+  const runFor = (ms) => repeat(() => checkedRun(converse), ms);
+  // While the others have their turns, V8 collects an idle process's garbage and drops some of its compiled code.
+  return { warmUp: runFor, round: (ms) => runFor(ms).then(() => runFor(ms)) };
 }
