@@ -1,4 +1,5 @@
-import { SpanStatusCode, trace, type Attributes, type Span } from '@opentelemetry/api';
+import type * as OpenTelemetry from '@opentelemetry/api';
+import type { Attributes, Span } from '@opentelemetry/api';
 import { hasTracer } from '../domain/has-tracer';
 import type { JournalEvent } from '../journal/journal-event';
 import type { RunState, ApprovalState } from '../journal/run-state';
@@ -9,26 +10,35 @@ import type { Settlement } from './settlement';
 
 // Spans follow OpenTelemetry's GenAI conventions. They carry names, ids and outcomes, never inputs, results or error messages.
 
+let loaded: typeof OpenTelemetry | undefined;
+
+/** Loaded for the first span: in an ES module app this is a second copy, and would take half of toolgate's import time. */
+function api(): typeof OpenTelemetry {
+  return (loaded ??= require('@opentelemetry/api') as typeof OpenTelemetry);
+}
+
 function inSpan<T>(
   name: string,
   attributes: Attributes,
   work: () => Promise<T>,
   close: (span: Span, result?: T) => void,
 ): Promise<T> {
-  return trace.getTracer('toolgate').startActiveSpan(name, { attributes }, (span) => {
-    if (!span.isRecording()) return work();
-    let result: T | undefined;
-    return work()
-      .then((value) => (result = value))
-      .finally(() => {
-        close(span, result);
-        span.end();
-      });
-  });
+  return api()
+    .trace.getTracer('toolgate')
+    .startActiveSpan(name, { attributes }, (span) => {
+      if (!span.isRecording()) return work();
+      let result: T | undefined;
+      return work()
+        .then((value) => (result = value))
+        .finally(() => {
+          close(span, result);
+          span.end();
+        });
+    });
 }
 
 function markError(span: Span, type: string): void {
-  span.setAttribute('error.type', type).setStatus({ code: SpanStatusCode.ERROR });
+  span.setAttribute('error.type', type).setStatus({ code: api().SpanStatusCode.ERROR });
 }
 
 export function traceRun(journal: Journal, model: string, work: () => Promise<void>): Promise<void> {
@@ -97,8 +107,8 @@ function traceApproval(state: RunState, approval: ApprovalState): void {
     'toolgate.approval.kind': approval.requires.kind,
     'toolgate.approval.status': approval.status,
   };
-  trace
-    .getTracer('toolgate')
+  api()
+    .trace.getTracer('toolgate')
     .startSpan(`approval ${approval.call.tool}`, { attributes, startTime: new Date(approval.openedAt) })
     .end(new Date(Math.max(approval.openedAt, approval.closedAt ?? 0)));
 }
