@@ -1,7 +1,7 @@
 import type { ConnectionOptions } from 'bullmq';
 import { ToolConfigError } from '../domain/errors';
 import type { Logger } from '../domain/logger';
-import { LONGEST_TIMER_MS } from '../gate/deadline';
+import { LONGEST_TIMER_MS } from '../domain/longest-timer';
 
 /**
  * Where the queue is. Every process of one runner needs the same `connection` and `prefix`.

@@ -2,12 +2,12 @@ import type { ArgOptions } from '../../decorators/arg';
 import type { ToolOptions } from '../../decorators/tool';
 import type { ToolSetOptions } from '../../decorators/tool-set';
 import type { WriteOptions } from '../../decorators/write';
+import { LONGEST_TIMER_MS } from '../domain/longest-timer';
 
 type Rule = readonly [accepts: (value: unknown) => boolean, expected: string];
 type Rules<Options> = Record<keyof Options, Rule>;
 
 export const TOOL_NAME = /^[a-zA-Z0-9_-]{1,128}$/;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const isText = (value: unknown) => typeof value === 'string' && value.trim() !== '';
 const isName = (value: unknown) => typeof value === 'string' && TOOL_NAME.test(value);
@@ -62,9 +62,9 @@ export function optionProblems(decorator: keyof typeof RULES, options: unknown):
   const given = options as Record<string, unknown>;
   const problems: string[] = [];
   const required = REQUIRED[decorator];
-  for (const key of Object.keys(
-    required && !(required in given) ? { ...given, [required]: undefined } : given,
-  )) {
+  const keys = new Set(Object.keys(given));
+  if (required) keys.add(required);
+  for (const key of keys) {
     const rule = Object.hasOwn(rules, key) ? rules[key] : undefined;
     if (!rule) problems.push(`@${decorator} has no option "${key}". Its options are ${known()}.`);
     else if (given[key] !== undefined || key === required) {

@@ -1,8 +1,7 @@
+import { LONGEST_TIMER_MS } from '../domain/longest-timer';
+
 export const TIMED_OUT = Symbol('timed out');
 export const INTERRUPTED = Symbol('interrupted');
-
-/** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Stops waiting for `work` after `ms`, or when `signal` fires. The work itself goes on. */
 export function within<T>(ms: number, work: Promise<T>): Promise<T | typeof TIMED_OUT>;

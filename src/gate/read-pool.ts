@@ -1,5 +1,5 @@
+import { LONGEST_TIMER_MS } from '../domain/longest-timer';
 import { Attempt, Refusal } from './attempt';
-import { LONGEST_TIMER_MS } from './deadline';
 import type { Shift } from './gate';
 import { ABORTED, told, type Settlement } from './settlement';
 import { traceTool } from './spans';

@@ -1,6 +1,6 @@
 import { RunAccessError, RunFailedError } from '../domain/errors';
+import { LONGEST_TIMER_MS } from '../domain/longest-timer';
 import type { Run } from '../domain/run';
-import { LONGEST_TIMER_MS } from '../gate/deadline';
 import { LeaseLost, type Journal } from '../gate/journal';
 import { emitResult } from '../gate/settle-batch';
 import { traceRun } from '../gate/spans';
